@@ -1,0 +1,1 @@
+"""What every part shares: input checks, step records, compile settings and threads."""

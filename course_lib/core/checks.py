@@ -1,0 +1,122 @@
+"""Checks on parameters. Each returns the value in the form that the kernels take."""
+
+import difflib
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from course_lib.core.errors import InputError
+from course_lib.core.types import Data, Floats, Ints, Rows, Seed
+
+
+def check_integer(name: str, value: Any, minimum: int = 0) -> int:
+    """Require a whole number of at least `minimum`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+        raise InputError(f"{name} must be a whole number of at least {minimum}, not {value!r}.")
+    return min(int(value), np.iinfo(np.int64).max)
+
+
+def check_real(
+    name: str,
+    value: Any,
+    *,
+    minimum: float | None = None,
+    above: float | None = None,
+    maximum: float | None = None,
+    finite: bool = False,
+) -> float:
+    """Require a number within the given bounds. Infinity passes unless `finite` is set."""
+    if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):
+        raise InputError(f"{name} must be a number, not {value!r}.")
+    number = float(value)
+    if finite and math.isinf(number):
+        raise InputError(f"{name} must be finite, not {number}.")
+    if minimum is not None and number < minimum:
+        raise InputError(f"{name} must be at least {minimum:g}, not {number:g}.")
+    if above is not None and number <= above:
+        raise InputError(f"{name} must be greater than {above:g}, not {number:g}.")
+    if maximum is not None and number > maximum:
+        raise InputError(f"{name} must be at most {maximum:g}, not {number:g}.")
+    return number
+
+
+def check_choice(name: str, value: Any, choices: Collection[str | None]) -> Any:
+    """Require one of `choices`, and suggest the nearest to a misspelling."""
+    if (value is None or isinstance(value, str)) and value in choices:
+        return value
+    close = difflib.get_close_matches(str(value).lower(), [c for c in choices if c], n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    raise InputError(
+        f"Unknown {name} {value!r}.{hint} Choose from {', '.join(map(repr, choices))}."
+    )
+
+
+def check_random_state(random_state: Seed) -> np.random.Generator:
+    """Turn a seed, a generator or None into a generator."""
+    if isinstance(random_state, np.random.RandomState):
+        return np.random.default_rng(random_state.randint(2**31 - 1))
+    if random_state is not None and not isinstance(random_state, np.random.Generator):
+        check_integer("random_state", random_state)
+    return np.random.default_rng(random_state)
+
+
+def check_per_column(name: str, values: Data, n_columns: int) -> Floats:
+    """Require one finite, non-negative number for each column, such as a weight."""
+    try:
+        numbers = np.array(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a list of numbers, not {values!r}.") from error
+    if numbers.shape != (n_columns,):
+        raise InputError(
+            f"{name} needs one number for each of the {n_columns} columns, but has {numbers.size}."
+        )
+    for column in np.flatnonzero(~(np.isfinite(numbers) & (numbers >= 0))):
+        raise InputError(f"{name}[{column}] is {numbers[column]:g}: use a finite number from 0 up.")
+    return numbers
+
+
+def check_n_clusters(value: Any, rows: Rows, name: str = "n_clusters") -> int:
+    """Require a count of clusters from 1 to the number of distinct rows."""
+    k = check_integer(name, value, minimum=1)
+    if k > len(rows):
+        raise InputError(
+            f"{name}={k} is more than the number of rows (n_samples={len(rows)}). "
+            f"Choose a number from 1 to {len(rows)}."
+        )
+    if rows.dtype == object:  # only their measure can say which objects are the same
+        return k
+    seen = set()
+    for row in rows:  # nearly always over after k rows
+        seen.add((row + 0.0).tobytes())  # adding zero turns -0.0 into 0.0
+        if len(seen) == k:
+            return k
+    raise too_few_distinct_rows(k, len(seen), name)
+
+
+def too_few_distinct_rows(k: int, distinct: int, name: str = "n_clusters") -> InputError:
+    """The error for more clusters than there are different objects."""
+    rows = "is only 1 distinct row" if distinct == 1 else f"are only {distinct} distinct rows"
+    return InputError(f"{name}={k}, but there {rows}. Choose {distinct} or fewer.")
+
+
+def check_labels(labels: Data, n_rows: int | None = None, name: str = "labels") -> Ints:
+    """Require one label for each row, and number the labels 0, 1, 2... in sorted order.
+
+    Labels may be numbers or words. The label -1 means noise, and stays -1.
+    """
+    import pandas as pd
+
+    values = np.asarray(labels, dtype=None if hasattr(labels, "dtype") else object)
+    if values.ndim != 1 or not values.size:
+        raise InputError(f"{name} must be a flat list with one label for each row.")
+    if n_rows is not None and len(values) != n_rows:
+        raise InputError(f"There are {n_rows} rows, but {name} has {len(values)} entries.")
+    for row in np.flatnonzero(pd.isna(values)):
+        raise InputError(f"{name} is missing at row {row}. Give it a cluster, or -1 for noise.")
+    codes = np.full(len(values), -1, dtype=np.int64)
+    clustered = values != -1
+    codes[clustered] = pd.factorize(values[clustered], sort=True)[0]
+    return codes

@@ -1,0 +1,77 @@
+"""A disk cache for compiled kernels that notices edits and survives two notebooks at once.
+
+Numba's own cache watches only the file that holds a kernel, so it stays stale when a function
+that the kernel calls is edited elsewhere. It also numbers its files through a shared index, on
+which two processes can collide. Here a file is named after everything that it depends on.
+"""
+
+import ast
+import hashlib
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+PACKAGE = Path(__file__).resolve().parents[1]
+_OWN_IMPORT = re.compile(r"^from course_lib\S* import (?:\([^)]*\)|.*)", re.MULTILINE)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+@cache
+def _source_and_imports(path: Path) -> tuple[str, list[Path]]:
+    source = path.read_text(encoding="utf-8")
+    modules = []
+    for statement in ast.parse("\n".join(_OWN_IMPORT.findall(source))).body:
+        assert isinstance(statement, ast.ImportFrom) and statement.module
+        parent = PACKAGE.parent.joinpath(*statement.module.split("."))
+        modules += [parent, *(parent / alias.name for alias in statement.names)]
+    files = [module.with_suffix(".py") for module in modules]
+    return source, [file for file in files if file.is_file()]
+
+
+@cache
+def fingerprint(path: Path) -> str:
+    """Hash a source file together with every file of the package that it imports, at any depth."""
+    reached = [path]
+    for file in reached:
+        reached += [new for new in _source_and_imports(file)[1] if new not in reached]
+    return _digest(numba.__version__ + "".join(_source_and_imports(file)[0] for file in reached))
+
+
+class _NamedFiles(IndexDataCacheFile):
+    def __init__(self, folder: str, name: str, sources: str) -> None:
+        super().__init__(folder, name, sources)
+        self._folder, self._name, self._sources = Path(folder), name, sources
+
+    def _file(self, key: Any) -> str:
+        return f"{self._name}.{self._sources}.{_digest(repr(key))}.nbc"
+
+    def load(self, key: Any) -> Any:
+        try:
+            return self._load_data(self._file(key))
+        except FileNotFoundError:
+            return None
+
+    def save(self, key: Any, data: Any) -> None:
+        for file in self._folder.glob(f"{self._name}.*.nbc"):
+            if self._sources not in file.name:
+                file.unlink(missing_ok=True)
+        self._save_data(self._file(key), data)
+
+
+class KernelCache(FunctionCache):
+    """The cache of one kernel."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        sources = fingerprint(Path(function.__code__.co_filename))
+        # Without the line number, so that a kernel that has moved still clears its old files.
+        name = re.sub(r"-\d+\.", ".", self._impl.filename_base)
+        self._cache_file = _NamedFiles(self._cache_path, name, sources)

@@ -1,0 +1,129 @@
+"""Checks on tables of numbers. An error names the row and the column at fault."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_array, validate_data
+
+from course_lib.core.errors import InputError
+from course_lib.core.types import Data, Floats
+
+#: Beyond this size, or below its reciprocal, a squared difference leaves the range of float64.
+LARGEST = 1e150
+
+
+def as_numbers(
+    X: Data, estimator: BaseEstimator | None = None, *, reset: bool = True, name: str = "X"
+) -> Floats:
+    """Return `X` as a finite, C-ordered float64 table, which may share the caller's memory.
+
+    Given an `estimator`, also record the columns on it or, if not `reset`, compare them.
+    """
+    table = as_float_table(X, name)
+    if estimator is not None:
+        check_columns(X if hasattr(X, "columns") else table, estimator, reset=reset)
+    size = max(-table.min(), table.max())
+    if not size <= LARGEST:  # true of NaN as well
+        row, column = np.argwhere(~(np.abs(table) <= LARGEST))[0]
+        value = table[row, column]
+        fault = (
+            "NaN (a missing value). Drop the row or fill the gap"
+            if np.isnan(value)
+            else "infinity. Drop the row or correct the value"
+            if np.isinf(value)
+            else f"{value:g}, too large to square. Use a larger unit"
+        )
+        raise InputError(f"{name} at {cell_name(X, row, column)} holds {fault}.")
+    if 0 < size < 1 / LARGEST:
+        raise InputError(f"No value of {name} is over {size:g}, too small to square. Scale it up.")
+    return table
+
+
+def as_float_table(X: Data, name: str = "X") -> Floats:
+    """Convert to a two-dimensional float64 array, leaving NaN and infinity in place."""
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.ma.filled(X.astype(np.float64), np.nan)
+    if not (type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size):
+        try:
+            X = check_array(X, dtype=np.float64, ensure_all_finite=False, input_name=name)
+        except ValueError as error:
+            raise InputError(_diagnose(X, name) or str(error)) from None
+        except TypeError as error:
+            raise TypeError(f"{_diagnose(X, name)} ({error})".strip()) from None
+    # One layout and one writeable flag, or Numba would compile each kernel again for the other.
+    return np.require(X, requirements=["C", "W", "A"])
+
+
+def check_columns(X: Data, estimator: BaseEstimator, *, reset: bool) -> None:
+    """Record the number and names of the columns on `estimator`, or compare them with its own."""
+    try:
+        validate_data(estimator, X, reset=reset, skip_check_array=True)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def cell_name(X: Data, row: int, column: int) -> str:
+    """Name a cell by its row's position and its column's name, or else its position."""
+    return f"row {row}, column {X.columns[column] if hasattr(X, 'columns') else int(column)!r}"
+
+
+def _diagnose(X: Data, name: str) -> str:
+    """Say why `X` is not a table of numbers, or nothing if scikit-learn says it well enough."""
+    cells = np.asarray(X, dtype=object)
+    if cells.ndim and not len(cells):
+        return f"{name} is empty: it has 0 rows, and at least one is needed."
+    if cells.ndim == 1:
+        lengths = [np.size(row) for row in cells]
+        for row, length in enumerate(lengths):
+            if length != lengths[0]:
+                return (
+                    f"{name} is ragged: row 0 has {lengths[0]} values and row {row} has {length}. "
+                    "Give every row one value for each column."
+                )
+        if isinstance(cells[0], str):
+            return (
+                f"{name} is a list of text, such as {cells[0]!r}, and not a table of numbers. "
+                "Words need a function as their metric, as in KMedoids(2, metric=edit_distance)."
+            )
+        return (
+            f"{name} is a flat list of {len(cells)} values, and a table needs one row for each "
+            f"object. Reshape your data: np.reshape({name}, (-1, 1)) makes each value an object, "
+            f"and [{name}] makes the whole list one object."
+        )
+    if cells.ndim == 2:
+        for (row, column), value in np.ndenumerate(cells):
+            if not _reads_as_number(value):
+                return (
+                    f"{name} at {cell_name(X, row, column)} holds {value!r}, which is not a "
+                    'number. Leave the column out, or use a measure for mixed columns ("gower").'
+                )
+    return ""
+
+
+def _reads_as_number(value: Any) -> bool:
+    try:
+        complex(value)
+    except (TypeError, ValueError):
+        return value is None
+    return True
+
+
+def looks_like_distances(table: Floats) -> bool:
+    """Whether a table is square, symmetric, non-negative and zero on its diagonal."""
+    n = len(table)
+    if n < 3 or table.shape != (n, n) or np.abs(table.diagonal()).max() > 1e-7 * table[0].max():
+        return False
+    return bool(table.min() >= 0 and table.any() and np.allclose(table, table.T, atol=0))
+
+
+def as_points(X: Data, estimator: BaseEstimator, *, reset: bool = True) -> Floats:
+    """`as_numbers` for a method that needs coordinates: a matrix of distances is refused."""
+    table = as_numbers(X, estimator, reset=reset)
+    if reset and looks_like_distances(table):
+        raise InputError(
+            f"X looks like a matrix of distances, and {type(estimator).__name__} needs "
+            'coordinates. Use KMedoids or Agglomerative with metric="precomputed". If the rows '
+            "really are observations, add a column of zeros."
+        )
+    return table

@@ -1,0 +1,12 @@
+from .examples import eight_points as eight_points
+from .examples import four_students as four_students
+from .examples import fourteen_ages as fourteen_ages
+from .examples import three_patients as three_patients
+from .real import digits as digits
+from .real import iris as iris
+from .real import wine as wine
+from .shapes import blobs as blobs
+from .shapes import moons as moons
+from .shapes import noise as noise
+from .shapes import noise_to_blobs as noise_to_blobs
+from .shapes import rings as rings

@@ -1,0 +1,104 @@
+"""From a measure's name and settings to the measure, refusing data outside its domain."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from course_lib.core.checks import check_per_column, check_real
+from course_lib.core.errors import InputError
+from course_lib.core.types import Bools, Data, Floats
+from course_lib.proximity import measures
+from course_lib.proximity.measures import Measure
+
+
+def _checked_weights(rows: Floats, weights: Data) -> Floats | None:
+    if weights is None:
+        return None
+    checked = check_per_column("weights", weights, rows.shape[1])
+    if not checked.any():
+        raise InputError("Every weight is 0, so nothing is compared. Give one feature a weight.")
+    return checked
+
+
+def _weighted(kind: Callable[[Floats | None], Measure]) -> Callable[..., Measure]:
+    return lambda rows, weights=None: kind(_checked_weights(rows, weights))
+
+
+def _minkowski(rows: Floats, p: float = 2, weights: Data = None) -> Measure:
+    p, checked = check_real("p", p, above=0), _checked_weights(rows, weights)
+    if p == 1:
+        return measures.Manhattan(checked)
+    if p == 2:
+        return measures.Euclidean(checked)
+    return measures.Minkowski(p, np.ones(rows.shape[1]) if checked is None else checked)
+
+
+def _matching(rows: Floats, weights: Data = None) -> Measure:
+    checked = _checked_weights(rows, weights)
+    return measures.Hamming(checked, float(rows.shape[1] if checked is None else checked.sum()))
+
+
+def _log_range(rows: Floats, ranges: Data = None) -> Measure:
+    seen = np.ptp(rows, axis=0)
+    spans = seen if ranges is None else check_per_column("ranges", ranges, rows.shape[1])
+    for column in np.flatnonzero(seen > spans * (1 + 1e-12)):
+        raise InputError(
+            f"ranges[{column}] is {spans[column]:g}, but that column spans {seen[column]:g}."
+        )
+    return measures.LogRange(np.where(spans > 0, spans, np.inf))  # a constant column adds nothing
+
+
+BUILDERS: dict[str, Callable[..., Measure]] = {
+    "euclidean": _weighted(measures.Euclidean),
+    "sqeuclidean": _weighted(measures.SquaredEuclidean),
+    "manhattan": _weighted(measures.Manhattan),
+    "chebyshev": _weighted(measures.Chebyshev),
+    "minkowski": _minkowski,
+    "cosine": _weighted(measures.Cosine),
+    "log_range": _log_range,
+    "relative": _weighted(measures.Relative),
+    "hamming": _weighted(measures.Hamming),
+    "matching": _matching,
+    "jaccard": _weighted(measures.Jaccard),
+}
+
+
+def build_measure(name: str, rows: Floats, settings: Mapping[str, Any]) -> Measure:
+    """The measure called `name`, with its settings checked against the data."""
+    if settings:
+        check_settings(name, settings, list(inspect.signature(BUILDERS[name]).parameters)[1:])
+    return BUILDERS[name](rows, **settings)
+
+
+def check_settings(name: str, settings: Mapping[str, Any], known: list[str]) -> None:
+    """Refuse a setting that the metric does not have."""
+    for setting in settings:
+        if setting not in known:
+            offer = f"It takes {' and '.join(known)}." if known else "It takes none."
+            raise InputError(f"The metric {name!r} has no setting {setting!r}. {offer}")
+
+
+def check_domain(name: str, rows: Floats) -> None:
+    """Refuse data on which the measure called `name` has no meaning."""
+    if name == "jaccard":
+        _refuse(
+            (rows != 0) & (rows != 1),
+            rows,
+            '"jaccard" compares rows of 0 and 1. For counts, use the Tanimoto measure: '
+            'similarity(X, measure="tanimoto").',
+        )
+    elif name == "relative":
+        _refuse(rows < 0, rows, '"relative" divides by sums, so it needs values of 0 or more.')
+    elif name == "cosine":
+        sizes = np.abs(rows).max(axis=1)
+        for row in np.flatnonzero((sizes < 1e-75) | (sizes > 1e75)):
+            fault = "needs scaling towards 1" if sizes[row] else "is all zeros, with no direction"
+            raise InputError(f'Row {row} {fault}, so "cosine" has no answer for it.')
+
+
+def _refuse(at_fault: Bools, rows: Floats, reason: str) -> None:
+    if at_fault.any():
+        row, column = np.argwhere(at_fault)[0]
+        raise InputError(f"Row {row}, column {column} holds {rows[row, column]:g}, but {reason}")

@@ -1,0 +1,56 @@
+"""Checking a matrix of distances that the caller computed."""
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from course_lib.core.compiling import kernel
+from course_lib.core.errors import InputError
+from course_lib.core.tables import LARGEST, as_float_table, as_numbers, check_columns
+from course_lib.core.threads import in_parallel
+from course_lib.core.types import Data, Floats
+
+#: Asymmetry up to this share of the distances is taken for rounding, float32's included.
+ROUNDING = 1e-6
+_TILE = 16
+
+
+@kernel
+def _count_faults(matrix: Floats, slack: float, start: int, stop: int) -> int:
+    """Count negative, non-finite and asymmetric pairs, in strips so that columns stay in cache."""
+    n, faults = len(matrix), 0
+    for top in range(start * _TILE, min(stop * _TILE, n), _TILE):
+        for j in range(top, n):
+            for i in range(top, min(top + _TILE, n)):
+                there, back = matrix[i, j], matrix[j, i]
+                in_range = (there >= 0) & (back >= 0) & (there <= LARGEST)
+                faults += not (in_range & (abs(there - back) <= slack + ROUNDING * there))
+    return faults
+
+
+def as_distance_matrix(X: Data, estimator: BaseEstimator | None = None) -> Floats:
+    """Require a square, symmetric, finite, non-negative matrix with zeros on its diagonal."""
+    matrix = as_float_table(X)
+    n = len(matrix)
+    if estimator is not None:
+        check_columns(X if hasattr(X, "columns") else matrix, estimator, reset=True)
+    if matrix.shape != (n, n):
+        raise InputError(
+            f'metric="precomputed" needs a square matrix of distances, but X is {n} by '
+            f"{matrix.shape[1]}. For a table of observations, name a metric instead."
+        )
+    slack = ROUNDING * float(np.median(matrix[0]))
+    for row in np.flatnonzero(matrix.diagonal() > slack):
+        raise InputError(
+            f"The diagonal is not 0: row {row} is {matrix[row, row]:g} from itself. If these are "
+            "similarities, turn them into distances first, for example by 1 - s."
+        )
+    if any(in_parallel(_count_faults, matrix, slack, n_items=-(-n // _TILE), work_per_item=8 * n)):
+        as_numbers(matrix)
+        for i, j in np.argwhere(matrix < 0):
+            raise InputError(f"Negative values in data: row {i}, column {j} is {matrix[i, j]:g}.")
+        i, j = np.unravel_index(np.argmax(np.abs(matrix - matrix.T) - ROUNDING * matrix), (n, n))
+        raise InputError(
+            f"The matrix is not symmetric: row {i}, column {j} is {matrix[i, j]:g}, but row {j}, "
+            f"column {i} is {matrix[j, i]:g}. (X + X.T) / 2 averages the two."
+        )
+    return matrix

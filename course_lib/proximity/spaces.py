@@ -1,0 +1,172 @@
+"""From a caller's data and ``metric`` to the ``(measure, rows)`` that a kernel takes.
+
+Numbers, categories, a matrix of distances and arbitrary objects all come out in the same form,
+so an algorithm written with ``measure.distance(rows[i], rows[j])`` handles every one of them.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from course_lib.core.checks import check_choice
+from course_lib.core.errors import InputError
+from course_lib.core.tables import as_numbers, cell_name, check_columns, looks_like_distances
+from course_lib.core.types import Data, Floats, Rows
+from course_lib.proximity.catalogue import BUILDERS, build_measure, check_domain, check_settings
+from course_lib.proximity.distance_matrix import as_distance_matrix
+from course_lib.proximity.measures import Measure, OwnFunction, Precomputed
+
+Metric: TypeAlias = str | Callable[..., float] | None
+
+
+class Space:
+    """Rows of numbers under a named measure. Subclasses read other kinds of data."""
+
+    #: Whether the mean of some rows is itself something that the measure can compare.
+    has_mean = True
+
+    def __init__(self, metric: Any, settings: Mapping[str, Any]) -> None:
+        self.metric, self.settings = metric, settings
+
+    def learn(self, X: Data, estimator: BaseEstimator | None = None) -> tuple[Measure, Rows]:
+        """Read the data to be clustered, and fix whatever the measure takes from it."""
+        rows = self._rows(X, estimator, reset=True)
+        self.measure = self._measure(rows)
+        return self.measure, rows
+
+    def read(self, X: Data, estimator: BaseEstimator | None = None) -> tuple[Measure, Rows]:
+        """Read new data, to be compared as ``measure.distance(new_row, learnt_row)``."""
+        return self.measure, self._rows(X, estimator, reset=False)
+
+    def learn_both(self, X: Data, Y: Data) -> tuple[Measure, Rows, Rows]:
+        """Read two sets of objects on an equal footing."""
+        check_same_column_names(X, Y)
+        rows, others = self._rows(X, None, reset=True), self._rows(Y, None, reset=False, name="Y")
+        if rows.dtype == object or others.dtype == object:
+            return self._measure(rows), rows, others
+        if rows.shape[1] != others.shape[1]:
+            raise InputError(f"X has {rows.shape[1]} columns and Y has {others.shape[1]}.")
+        return self._measure(np.vstack([rows, others])), rows, others
+
+    def _rows(self, X: Data, estimator: BaseEstimator | None, reset: bool, name: str = "X") -> Rows:
+        rows = as_numbers(X, estimator, reset=reset, name=name)
+        if reset and self.metric is None and looks_like_distances(rows):
+            raise InputError(
+                "X looks like a matrix of distances: it is square and symmetric, with zeros on "
+                'the diagonal. Pass metric="precomputed" if it is, or metric="euclidean" if its '
+                "rows are observations."
+            )
+        check_domain(self.metric, rows)
+        return rows
+
+    def _measure(self, rows: Rows) -> Measure:
+        return build_measure(self.metric or "euclidean", rows, self.settings)
+
+
+def check_same_column_names(X: Data, Y: Data) -> None:
+    """Refuse two DataFrames whose columns differ in name or order."""
+    if hasattr(X, "columns") and hasattr(Y, "columns") and list(X.columns) != list(Y.columns):
+        raise InputError(
+            f"The tables have different columns: {list(X.columns)} and {list(Y.columns)}. "
+            "Select the same columns, in the same order."
+        )
+
+
+class Binary(Space):
+    """Rows of 0 and 1, whose mean is not such a row."""
+
+    has_mean = False
+
+
+class Categories(Space):
+    """Rows of categories, written as numbers or as words. Only equality counts."""
+
+    has_mean = False
+
+    def _rows(self, X: Data, estimator: BaseEstimator | None, reset: bool, name: str = "X") -> Rows:
+        cells = np.asarray(X, dtype=None if isinstance(X, np.ndarray) else object)
+        if cells.ndim != 2 or not cells.size:
+            return as_numbers(X, name=name)  # raises, saying what is wrong with the shape
+        if estimator is not None:
+            check_columns(X if hasattr(X, "columns") else cells, estimator, reset=reset)
+        for row, column in np.argwhere(pd.isna(cells)):
+            raise InputError(
+                f"{name} at {cell_name(X, row, column)} holds NaN (a missing value). "
+                'Fill the gap, or use metric="gower", which skips it.'
+            )
+        if reset:
+            self.codes: dict[Any, int] = {}
+        found, values = pd.factorize(cells.ravel())
+        known = self.codes if reset else dict(self.codes)  # new data leaves the fit unchanged
+        codes = np.array([known.setdefault(value, len(known)) for value in values.tolist()], float)
+        return codes[found].reshape(cells.shape)
+
+
+class Objects(Space):
+    """Anything at all, compared by a Python function."""
+
+    def _rows(self, X: Data, estimator: BaseEstimator | None, reset: bool, name: str = "X") -> Rows:
+        if isinstance(X, str | set | Mapping) or not hasattr(X, "__len__"):
+            raise InputError(f"{name} must be a list of objects, not a {type(X).__name__}.")
+        cells = np.asarray(X, dtype=None if isinstance(X, np.ndarray) else object)
+        numeric = cells.ndim == 2 and (
+            cells.dtype.kind in "biuf"
+            or all(isinstance(value, int | float | np.number | np.bool_) for value in cells.flat)
+        )
+        if numeric or not len(cells):
+            rows = as_numbers(X, estimator, reset=reset, name=name)
+        else:
+            rows = np.fromiter(cells if hasattr(X, "columns") else X, object, count=len(cells))
+        if reset:
+            self.has_mean = numeric and not np.isin(rows, (0, 1)).all()
+        return rows
+
+    def _measure(self, rows: Rows) -> Measure:
+        return OwnFunction(partial(self.metric, **self.settings))
+
+
+class Matrix(Space):
+    """Objects known only by their distances. A row is its index in the matrix."""
+
+    has_mean = False
+
+    def learn(self, X: Data, estimator: BaseEstimator | None = None) -> tuple[Measure, Rows]:
+        check_settings("precomputed", self.settings, [])
+        return self._indexed(as_distance_matrix(X, estimator))
+
+    def read(self, X: Data, estimator: BaseEstimator | None = None) -> tuple[Measure, Rows]:
+        """Read the distances from each new object (a row) to each learnt object (a column)."""
+        matrix = as_numbers(X, estimator, reset=False)
+        for row, column in np.argwhere(matrix < 0):
+            raise InputError(f"The distance at row {row}, column {column} is negative.")
+        return self._indexed(matrix)
+
+    def learn_both(self, X: Data, Y: Data) -> tuple[Measure, Rows, Rows]:
+        raise InputError('metric="precomputed" takes one square matrix, and no second table.')
+
+    @staticmethod
+    def _indexed(matrix: Floats) -> tuple[Measure, Rows]:
+        return Precomputed(matrix), np.arange(len(matrix), dtype=np.float64).reshape(-1, 1)
+
+
+SPACES: dict[str, Callable[[Any, Mapping[str, Any]], Space]] = {
+    **dict.fromkeys(BUILDERS, Space),
+    "hamming": Categories,
+    "matching": Categories,
+    "jaccard": Binary,
+    "precomputed": Matrix,
+}
+
+
+def space_for(metric: Metric, settings: Mapping[str, Any] | None = None) -> Space:
+    """The space for a metric: a name, a function, or None for Euclidean with a safeguard."""
+    if settings is not None and not isinstance(settings, Mapping):
+        raise InputError(f'metric_params must be a dict such as {{"p": 3}}, not {settings!r}.')
+    if callable(metric):
+        return Objects(metric, settings or {})
+    kind = Space if metric is None else SPACES[check_choice("metric", metric, SPACES)]
+    return kind(metric, settings or {})
