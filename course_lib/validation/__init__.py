@@ -1,0 +1,1 @@
+"""Is it a clustering, and is it real?"""
