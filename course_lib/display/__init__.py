@@ -1,0 +1,1 @@
+"""Plots, the explorer and source listings."""

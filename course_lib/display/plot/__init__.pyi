@@ -1,0 +1,16 @@
+from .charts import bars as bars
+from .charts import matrix as matrix
+from .lettering import names as names
+from .plane import centres as centres
+from .plane import circles as circles
+from .plane import clusters as clusters
+from .plane import frame as frame
+from .plane import highlight as highlight
+from .plane import links as links
+from .plane import points as points
+from .tones import FAINT as FAINT
+from .tones import GREY as GREY
+from .tones import INK as INK
+from .tones import colour as colour
+from .tones import marker as marker
+from .tones import steady as steady

@@ -1,0 +1,1 @@
+"""Starting the course, and handling its notebook files."""

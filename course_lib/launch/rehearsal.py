@@ -1,0 +1,68 @@
+"""Running a lesson with no browser, and moving every control in it.
+
+The tests, the benchmark, the site and the compiling of kernels ahead of time all do this.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from ipywidgets import FloatLogSlider
+from traitlets.config import Config
+
+from course_lib.display.explorer import Explorer
+
+
+def run_lesson(path: Path) -> dict[str, list[Explorer]]:
+    """Run a notebook's code in this process, and return the explorers shown, by cell id."""
+    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+    shell.reset()
+    explorers = {}
+    for cell in nbformat.read(path, as_version=4).cells:
+        if cell.cell_type == "code":
+            before = len(Explorer.shown)
+            with capture_output():
+                shell.run_cell(cell.source).raise_error()
+            if Explorer.shown[before:]:
+                explorers[cell.id] = Explorer.shown[before:]
+    return explorers
+
+
+def positions(control: Any, count: int = 5) -> list[Any]:
+    """Values that a hand could give a control: both ends and `count` in all, or every option."""
+    if hasattr(control, "options"):
+        options = list(control._options_values)
+        if isinstance(control.index, tuple):  # several can be chosen at once
+            return [tuple(options[:n]) for n in _spread(range(1, len(options) + 1), count)]
+        return _spread(options, count) if hasattr(control, "readout") else options
+    if isinstance(control.value, bool):
+        return [False, True]
+    if isinstance(control.value, str):
+        return [control.value, control.value[: len(control.value) // 2], ""]
+    notches = _spread(range(int((control.max - control.min) / control.step + 1e-9) + 1), count)
+    values = [round(control.min + notch * control.step, 10) for notch in notches]
+    if isinstance(control, FloatLogSlider):
+        return [control.base**value for value in values]
+    if isinstance(control.value, tuple):  # a range slider
+        return [(values[0], value) for value in values] + [(values[-1], values[-1])]
+    return values
+
+
+def _spread(items: Any, count: int) -> list[Any]:
+    last = len(items) - 1
+    return [items[i] for i in sorted({round(n * last / (count - 1)) for n in range(count)})]
+
+
+def moves(explorer: Explorer, name: str, count: int = 5) -> Iterator[Any]:
+    """Move one control through its `positions`, yielding after each, and then put it back."""
+    control, first = explorer.controls[name], explorer.settings()
+    try:
+        for value in positions(control, count):
+            control.value = value
+            yield value
+    finally:
+        for other in [name, *first]:  # a new run may have moved the step as well
+            explorer.controls[other].value = first[other]
