@@ -16,3 +16,4 @@ from .display.step_through import step_through as step_through
 from .proximity.pairwise import pairwise as pairwise
 from .validation.counting import all_partitions as all_partitions
 from .validation.counting import count_partitions as count_partitions
+from .validation.silhouette import silhouette as silhouette
