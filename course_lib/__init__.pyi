@@ -16,4 +16,6 @@ from .display.step_through import step_through as step_through
 from .proximity.pairwise import pairwise as pairwise
 from .validation.counting import all_partitions as all_partitions
 from .validation.counting import count_partitions as count_partitions
+from .validation.indices import calinski_harabasz as calinski_harabasz
+from .validation.indices import davies_bouldin as davies_bouldin
 from .validation.silhouette import silhouette as silhouette
