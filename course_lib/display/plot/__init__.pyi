@@ -14,3 +14,4 @@ from .tones import INK as INK
 from .tones import colour as colour
 from .tones import marker as marker
 from .tones import steady as steady
+from .validity import silhouettes as silhouettes
