@@ -3,9 +3,12 @@
 The tests, the benchmark, the site and the compiling of kernels ahead of time all do this.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
 import nbformat
 from IPython.core.interactiveshell import InteractiveShell
@@ -13,7 +16,10 @@ from IPython.utils.capture import capture_output
 from ipywidgets import FloatLogSlider
 from traitlets.config import Config
 
+from course_lib.core.threads import thread_count
 from course_lib.display.explorer import Explorer
+
+Result = TypeVar("Result")
 
 
 def run_lesson(path: Path) -> dict[str, list[Explorer]]:
@@ -66,3 +72,35 @@ def moves(explorer: Explorer, name: str, count: int = 5) -> Iterator[Any]:
     finally:
         for other in [name, *first]:  # a new run may have moved the step as well
             explorer.controls[other].value = first[other]
+
+
+def rehearse(lesson: Path) -> None:
+    """Run a lesson and move every control, which compiles whatever a student's run will need.
+
+    A choice, such as a method or a measure, can lead to other kernels than the first setting
+    does, so choices are also tried in pairs.
+    """
+    for explorers in run_lesson(lesson).values():
+        for explorer in explorers:
+            choices = [name for name, c in explorer.controls.items() if not hasattr(c, "readout")]
+            for name in explorer.controls:
+                partners = choices[choices.index(name) + 1 :] if name in choices else []
+                for _ in moves(explorer, name):
+                    for partner in partners:
+                        list(moves(explorer, partner))
+
+
+def in_own_processes(job: Callable[[Path], Result], lessons: Sequence[Path]) -> Iterator[Result]:
+    """Yield ``job(lesson)`` for each lesson, in order, running as many at once as there are cores.
+
+    Each has a new process, as it has a new kernel in JupyterLab, and a scratch folder to write in.
+    """
+    workers = min(thread_count(), 4)  # each takes about 400 MB
+    with ProcessPoolExecutor(workers, max_tasks_per_child=1) as pool:
+        yield from pool.map(_in_scratch_folder, [job] * len(lessons), lessons)
+
+
+def _in_scratch_folder(job: Callable[[Path], Result], lesson: Path) -> Result:
+    lesson = lesson.resolve()
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        return job(lesson)

@@ -1,4 +1,8 @@
-"""Saving a notebook so that it reopens with pictures, and not with dead widgets."""
+"""Saving a notebook so that it reopens with pictures, and not with dead widgets.
+
+This module is also a Jupyter Server extension. Installing the package turns it on, through
+``server_extension.json``, so it works however JupyterLab is started.
+"""
 
 from typing import Any
 
@@ -10,9 +14,25 @@ def strip_widgets(notebook: dict[str, Any]) -> None:
     notebook.get("metadata", {}).pop("widgets", None)
     for cell in notebook.get("cells", []):
         for output in cell.get("outputs", []):
-            for kind in [
-                kind for kind in output.get("data", {}) if kind.startswith(_WIDGET_OUTPUT)
-            ]:
+            views = [kind for kind in output.get("data", {}) if kind.startswith(_WIDGET_OUTPUT)]
+            for kind in views:
                 del output["data"][kind]
         if "outputs" in cell:
             cell["outputs"] = [output for output in cell["outputs"] if output.get("data") != {}]
+
+
+def before_saving(model: dict[str, Any], **_: Any) -> None:
+    """Strip the notebooks that use this package. A shared server holds other people's too."""
+    notebook = model.get("content")
+    if model.get("type") != "notebook" or not isinstance(notebook, dict):
+        return
+    if any("course_lib" in "".join(cell.get("source", "")) for cell in notebook.get("cells", [])):
+        strip_widgets(notebook)
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    server.contents_manager.register_pre_save_hook(before_saving)
