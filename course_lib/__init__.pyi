@@ -1,4 +1,5 @@
 from . import data as data
+from .algorithms.kmeans import KMeans as KMeans
 from .algorithms.refinement import merge_clusters as merge_clusters
 from .algorithms.refinement import reassign as reassign
 from .algorithms.sequential import BSAS as BSAS
