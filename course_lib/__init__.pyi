@@ -1,5 +1,6 @@
 from . import data as data
 from .algorithms.kmeans import KMeans as KMeans
+from .algorithms.kmeans import kmeans_plus_plus as kmeans_plus_plus
 from .algorithms.kmeans import squared_error as squared_error
 from .algorithms.refinement import merge_clusters as merge_clusters
 from .algorithms.refinement import reassign as reassign
