@@ -1,0 +1,54 @@
+"""Simulated annealing: moves of single points, uphill ones too, ever less often."""
+
+import math
+from collections.abc import Iterator
+
+from course_lib.algorithms.kmeans.clusters import Clusters, from_labels
+from course_lib.algorithms.kmeans.descent import Problem, Solution, Trial
+from course_lib.algorithms.kmeans.point_moves import membership_cost, transfer
+from course_lib.core.compiling import kernel
+from course_lib.core.threads import blocks
+from course_lib.core.types import Floats
+
+#: Cooling ends when the temperature is this share of the mean error in one feature.
+FROZEN = 0.1
+
+
+@kernel
+def metropolis(X: Floats, clusters: Clusters, temperature: float, dice: Floats) -> int:
+    """Offer random points a random other cluster. Each row of `dice` is three uniform draws."""
+    k, moved = len(clusters.centres), 0
+    for t in range(len(dice)):
+        i = int(dice[t, 0] * len(X))
+        own = clusters.labels[i]
+        other = (own + 1 + int(dice[t, 1] * (k - 1))) % k
+        rise = membership_cost(clusters, X, i, other) - membership_cost(clusters, X, i, own)
+        accepted = rise < 0 or dice[t, 2] < math.exp(-rise / temperature)
+        if accepted and clusters.sizes[own] > 1:
+            transfer(clusters, X, i, other)
+            moved += 1
+    return moved
+
+
+def anneal(
+    problem: Problem, state: Solution, temperature: float = 1.0, cooling: float = 0.9
+) -> Iterator[Trial]:
+    """Heat the clustering, cool it stage by stage, and descend from where it freezes."""
+    X, generator = problem.X, problem.generator
+    clusters = from_labels(X, state.labels, problem.k)
+    temperature *= float(X.var(axis=0).sum())  # so that the data's unit does not matter
+    offers = max(2 * len(X) * problem.k, 2000)
+    while state.sse > 0:
+        moved = sum(
+            metropolis(X, clusters, temperature, generator.random((stop - start, 3)))
+            for start, stop in blocks(offers, work_per_item=20 + X.shape[1])
+        )
+        problem.n_distances += 2 * offers
+        before, state = state, problem.score(clusters)
+        account = f"At temperature {temperature:.3g}, {moved:,} of {offers:,} moves are accepted"
+        yield Trial("anneal", account, before.centres, state.centres, state, kept=True)
+        temperature *= cooling
+        if temperature <= FROZEN * state.sse / X.size:
+            break
+    result = problem.descend(state.centres)
+    yield Trial("anneal", "Frozen, so descend", state.centres, state.centres, result, kept=True)
