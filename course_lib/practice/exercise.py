@@ -1,0 +1,82 @@
+"""What every kind of exercise has, and the verdict that it gives."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import CodeType
+from typing import Any, Literal
+
+from course_lib.display.source import listing
+from course_lib.practice.comparing import close, plain
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The result of a check. `details` is shown under the message, in a fixed-width font."""
+
+    status: Literal["right", "wrong", "untouched"]
+    message: str
+    details: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise:
+    """An exercise's answers. Its question is in the notebook.
+
+    Texts are plain, with Unicode for mathematics and backticks round code.
+
+    Attributes
+    ----------
+    solution : function
+        Gives the right answer. It is listed for a student who asks, with the functions of its
+        module that it calls.
+    alternative
+        A right answer written differently, which the tests require the check to accept.
+    mistakes : dict
+        Typical wrong answers, each under the message that names it.
+    hint, explanation : str
+        A nudge, and the worked solution in words.
+    compare_by : function, optional
+        Takes an answer, followed by the arguments if it came from a function, and returns what
+        has to match: the `partition`, say, or the cost where several optima may tie.
+    tolerance : float
+        How far a number may be off.
+    """
+
+    solution: Callable[..., Any]
+    alternative: Any
+    mistakes: dict[str, Any]
+    hint: str
+    explanation: str
+    compare_by: Callable[..., Any] | None = None
+    tolerance: float = 1e-6
+
+    def mark(self, answer: Any) -> Verdict:
+        """Judge an answer. Nothing that the answer does is raised."""
+        raise NotImplementedError
+
+    def solution_source(self) -> str:
+        """The code of the solution, after that of its helpers."""
+        routines = [self.solution]
+        for routine in routines:
+            for name in _names_in(routine.__code__):
+                used = routine.__globals__.get(name)
+                own = inspect.isfunction(used) and used.__module__ == self.solution.__module__
+                if own and used is not None and used not in routines:
+                    routines.append(used)
+        return "\n\n\n".join(listing(routine) for routine in reversed(routines))
+
+    def _essence(self, answer: Any, *arguments: Any) -> Any:
+        return plain(self.compare_by(answer, *arguments) if self.compare_by else answer)
+
+    def _same(self, given: Any, expected: Any, *arguments: Any) -> bool:
+        try:
+            essences = [self._essence(each, *arguments) for each in (given, expected)]
+            return close(essences[0], essences[1], self.tolerance)
+        except Exception:  # an answer so malformed that it cannot be compared
+            return False
+
+
+def _names_in(code: CodeType) -> list[str]:
+    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return [*code.co_names, *(name for each in inner for name in _names_in(each))]

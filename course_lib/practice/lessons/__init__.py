@@ -1,0 +1,1 @@
+"""One module for each lesson, ``lesson_NN.py``, holding the lists ``EXERCISES`` and ``QUIZ``."""
