@@ -18,6 +18,7 @@ from .display.source import show_source as show_source
 from .display.step_through import step_through as step_through
 from .proximity.pairwise import pairwise as pairwise
 from .proximity.scaling import standardize as standardize
+from .proximity.similarity import similarity as similarity
 from .validation.agreement import adjusted_rand as adjusted_rand
 from .validation.counting import all_partitions as all_partitions
 from .validation.counting import count_partitions as count_partitions
