@@ -16,6 +16,8 @@ from .display.explorer import explore as explore
 from .display.explorer import figure as figure
 from .display.source import show_source as show_source
 from .display.step_through import step_through as step_through
+from .proximity.contingency import binary_counts as binary_counts
+from .proximity.contingency import contingency_table as contingency_table
 from .proximity.conversions import to_dissimilarity as to_dissimilarity
 from .proximity.conversions import to_similarity as to_similarity
 from .proximity.pairwise import pairwise as pairwise
