@@ -22,6 +22,9 @@ from .proximity.contingency import contingency_table as contingency_table
 from .proximity.conversions import to_dissimilarity as to_dissimilarity
 from .proximity.conversions import to_similarity as to_similarity
 from .proximity.pairwise import pairwise as pairwise
+from .proximity.representatives import mean_centre as mean_centre
+from .proximity.representatives import mean_vector as mean_vector
+from .proximity.representatives import median_centre as median_centre
 from .proximity.scaling import standardize as standardize
 from .proximity.similarity import similarity as similarity
 from .validation.agreement import adjusted_rand as adjusted_rand
