@@ -27,6 +27,10 @@ from .proximity.representatives import mean_vector as mean_vector
 from .proximity.representatives import median_centre as median_centre
 from .proximity.scaling import standardize as standardize
 from .proximity.similarity import similarity as similarity
+from .proximity.surfaces import Hyperplane as Hyperplane
+from .proximity.surfaces import Hypersphere as Hypersphere
+from .proximity.surfaces import fit_hyperplane as fit_hyperplane
+from .proximity.surfaces import fit_hypersphere as fit_hypersphere
 from .validation.agreement import adjusted_rand as adjusted_rand
 from .validation.counting import all_partitions as all_partitions
 from .validation.counting import count_partitions as count_partitions
