@@ -26,6 +26,8 @@ from .proximity.representatives import mean_centre as mean_centre
 from .proximity.representatives import mean_vector as mean_vector
 from .proximity.representatives import median_centre as median_centre
 from .proximity.scaling import standardize as standardize
+from .proximity.sets import point_to_set as point_to_set
+from .proximity.sets import set_to_set as set_to_set
 from .proximity.similarity import similarity as similarity
 from .proximity.surfaces import Hyperplane as Hyperplane
 from .proximity.surfaces import Hypersphere as Hypersphere
