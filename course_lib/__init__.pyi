@@ -34,6 +34,8 @@ from .proximity.surfaces import Hypersphere as Hypersphere
 from .proximity.surfaces import fit_hyperplane as fit_hyperplane
 from .proximity.surfaces import fit_hypersphere as fit_hypersphere
 from .validation.agreement import adjusted_rand as adjusted_rand
+from .validation.conditions import check_fuzzy_clustering as check_fuzzy_clustering
+from .validation.conditions import check_hard_clustering as check_hard_clustering
 from .validation.counting import all_partitions as all_partitions
 from .validation.counting import count_partitions as count_partitions
 from .validation.indices import calinski_harabasz as calinski_harabasz
