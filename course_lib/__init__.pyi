@@ -12,6 +12,7 @@ from .core.errors import InputError as InputError
 from .core.steps import Step as Step
 from .core.threads import use_threads as use_threads
 from .data.kinds import column_kinds as column_kinds
+from .data.reading.notes import TableWarning as TableWarning
 from .data.reading.table import read_table as read_table
 from .display import plot as plot
 from .display.explorer import explore as explore
