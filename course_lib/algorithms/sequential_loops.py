@@ -1,12 +1,12 @@
 """The loops of the sequential schemes. Each advances `clusters` over the rows start..stop."""
 
 from course_lib.algorithms.growing import Clusters, found_cluster
-from course_lib.core.compiling import kernel
+from course_lib.core.compiling import lean_kernel
 from course_lib.core.types import Floats, Ints, Rows
 from course_lib.proximity.measures import Measure
 
 
-@kernel
+@lean_kernel
 def bsas(
     measure: Measure, X: Rows, clusters: Clusters, threshold: float, cap: int, start: int, stop: int
 ) -> None:
@@ -20,7 +20,7 @@ def bsas(
             clusters.place(X, i, nearest)
 
 
-@kernel
+@lean_kernel
 def mbsas_found(
     measure: Measure, X: Rows, clusters: Clusters, threshold: float, cap: int, start: int, stop: int
 ) -> None:
@@ -32,7 +32,7 @@ def mbsas_found(
             found_cluster(clusters, X, i)
 
 
-@kernel
+@lean_kernel
 def mbsas_place(measure: Measure, X: Rows, clusters: Clusters, start: int, stop: int) -> None:
     """Second pass: each waiting point joins its nearest cluster."""
     for i in range(start, stop):
@@ -41,7 +41,7 @@ def mbsas_place(measure: Measure, X: Rows, clusters: Clusters, start: int, stop:
             clusters.place(X, i, nearest)
 
 
-@kernel
+@lean_kernel
 def ttsas_sweep(
     measure: Measure, X: Rows, clusters: Clusters, lower: float, upper: float, start: int, stop: int
 ) -> None:
@@ -55,7 +55,7 @@ def ttsas_sweep(
                 found_cluster(clusters, X, i)
 
 
-@kernel
+@lean_kernel
 def find_nearest(
     measure: Measure, X: Rows, clusters: Clusters, labels: Ints, gaps: Floats, start: int, stop: int
 ) -> None:

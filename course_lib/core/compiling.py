@@ -25,7 +25,19 @@ _REGROUPED = _INLINED | {"fastmath": {"reassoc", "contract"}}
 
 def kernel(function: Function) -> Function:
     """Compile a function on first use, keep it on disk, and let it run beside other threads."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    return _compiled(function)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A `kernel` that neither makes nor returns an array, and so need count no references.
+
+    Numba usually optimises that counting away, but where it cannot, an inner loop slows fourfold.
+    """
+    return _compiled(function, _nrt=False)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 

@@ -8,6 +8,7 @@ which two processes can collide. Here a file is named after everything that it d
 import ast
 import hashlib
 import re
+import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -51,7 +52,11 @@ class _NamedFiles(IndexDataCacheFile):
         self._folder, self._name, self._sources = Path(folder), name, sources
 
     def _file(self, key: Any) -> str:
-        return f"{self._name}.{self._sources}.{_digest(repr(key))}.nbc"
+        # A named tuple brings its methods with it, from a file that the kernel's need not import.
+        classes = [kind.instance_class for kind in key[0] if hasattr(kind, "instance_class")]
+        files = [getattr(sys.modules.get(cls.__module__), "__file__", None) for cls in classes]
+        methods = [fingerprint(Path(file)) for file in files if file]
+        return f"{self._name}.{self._sources}.{_digest(repr((key, methods)))}.nbc"
 
     def load(self, key: Any) -> Any:
         try:

@@ -1,5 +1,6 @@
 """Checks on tables of numbers. An error names the row and the column at fault."""
 
+import os
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,8 @@ def as_float_table(X: Data, name: str = "X") -> Floats:
     """Convert to a two-dimensional float64 array, leaving NaN and infinity in place."""
     if isinstance(X, np.ma.MaskedArray):
         X = np.ma.filled(X.astype(np.float64), np.nan)
+    if hasattr(X, "columns") and any(getattr(t, "kind", "") in ("M", "m") for t in X.dtypes):
+        raise InputError(_diagnose(X, name))  # NumPy would read a missing date as -9e18
     if not (type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size):
         try:
             X = check_array(X, dtype=np.float64, ensure_all_finite=False, input_name=name)
@@ -70,7 +73,9 @@ def cell_name(X: Data, row: int, column: int) -> str:
 
 def _diagnose(X: Data, name: str) -> str:
     """Say why `X` is not a table of numbers, or nothing if scikit-learn says it well enough."""
-    cells = np.asarray(X, dtype=object)
+    if isinstance(X, str | os.PathLike):
+        return f"{name} is {X!r}, and not a table. To cluster a file, open it with read_table."
+    cells = X.astype(object).to_numpy() if hasattr(X, "to_numpy") else np.asarray(X, dtype=object)
     if cells.ndim and not len(cells):
         return f"{name} is empty: it has 0 rows, and at least one is needed."
     if cells.ndim == 1:

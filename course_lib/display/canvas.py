@@ -51,18 +51,21 @@ class Canvas:
 
     def draw(self, drawing: Callable[[Any], Any]) -> Any:
         """Call ``drawing(axes)`` on blank panels, render them, and return what it returned."""
-        with _course_style():
-            if self._reusable:
+        with course_style():
+            reused = self._reusable
+            if reused:
                 for ax in self._panels:
                     _wipe(ax)
             else:
                 self._build()
             try:
                 result = drawing(self._axes)
-                self._render()
             finally:
-                # A colour bar or a twin axis cannot be wiped away, so its figure is used once.
+                # A colour bar or a twin axis cannot be wiped away, so it gets a figure of its own.
                 self._reusable = self.figure.axes == self._panels and not self.figure.texts
+            if reused and not self._reusable:
+                return self.draw(drawing)
+            self._render()
         return result
 
     def picture(self) -> Image.Image:
@@ -79,15 +82,20 @@ class Canvas:
         return _encode(self.picture(), "jpeg", quality=95, subsampling=0)
 
     def _build(self) -> None:
-        self.figure = Figure(figsize=self.figsize, dpi=style.DPI)
+        self.figure = Figure(figsize=self.figsize, dpi=style.DPI, layout="constrained")
+        self.figure.set_layout_engine("none")  # laid out below, and only when it must be
         self._agg = FigureCanvasAgg(self.figure)
         self._axes = self.figure.subplots(*self.shape, width_ratios=self.widths)
         self._panels = list(self.figure.axes)
+        self._places = [ax.get_position().frozen() for ax in self._panels]
         self._layout_key: Any = None
         self._background_key: Any = None
 
     def _render(self) -> None:
         panels, entries = self.figure.axes, legend_entries(self.figure)
+        for ax in panels:
+            _write_powers_out(ax.xaxis)
+            _write_powers_out(ax.yaxis)
         layout_key = [_layout_key(ax) for ax in panels], [_entry_key(*e) for e in entries.items()]
         background_key = layout_key, [_background_key(ax) for ax in panels]
         data = [artist for ax in panels for artist in _data_artists(ax)]
@@ -96,6 +104,9 @@ class Canvas:
             add_legend(self.figure, entries)
             for artist in data:
                 artist.set_in_layout(False)
+            for ax, place in zip(self._panels, self._places):  # the layout depends on its start
+                ax.set_position(place)
+                ax.set_in_layout(True)
             ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06).execute(self.figure)
             self._layout_key = layout_key
         data += [title for ax in panels for title in _titles(ax) if title.get_text()]
@@ -131,7 +142,8 @@ def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
 
 
 @contextmanager
-def _course_style() -> Iterator[None]:
+def course_style() -> Iterator[None]:
+    """Draw in the course's look, and leave matplotlib's settings as they were."""
     # matplotlib's rc_context copies and checks every setting, which takes longer than a move.
     before = {key: mpl.rcParams[key] for key in style.settings()}
     mpl.rcParams.update(style.settings())
@@ -187,6 +199,14 @@ def _wipe(ax: Axes) -> None:
             axis.set_major_formatter(ticker.ScalarFormatter())
             axis.isDefault_majloc = axis.isDefault_majfmt = True
         set_limits(0, 1, auto=True)
+
+
+def _write_powers_out(axis: Axis) -> None:
+    """A log scale's usual labels are mathtext, which the course's style leaves unparsed."""
+    if isinstance(axis.get_major_formatter(), ticker.LogFormatterMathtext):
+        axis.set_major_formatter(lambda x, _: f"{x:,.0f}" if 1 <= abs(x) < 1e7 else f"{x:g}")
+        axis.set_minor_formatter(ticker.NullFormatter())
+        axis.isDefault_majfmt = True
 
 
 def _has_categories(axis: Axis) -> bool:

@@ -32,6 +32,7 @@ def _minkowski(rows: Floats, p: float = 2, weights: Data = None) -> Measure:
         return measures.Manhattan(checked)
     if p == 2:
         return measures.Euclidean(checked)
+    p = int(p) if p.is_integer() and p <= 64 else p  # whole powers are a few multiplications
     return measures.Minkowski(p, np.ones(rows.shape[1]) if checked is None else checked)
 
 

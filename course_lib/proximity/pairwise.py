@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.core.compiling import kernel
+from course_lib.core.compiling import lean_kernel
 from course_lib.core.memory import check_matrix_fits
 from course_lib.core.threads import in_parallel
 from course_lib.core.types import Data, Floats, Rows
@@ -12,7 +12,7 @@ from course_lib.proximity.measures import Measure, for_measure
 from course_lib.proximity.spaces import Metric, space_for
 
 
-@kernel
+@lean_kernel
 def fill_distances(measure: Measure, X: Rows, Y: Rows, out: Floats, start: int, stop: int) -> None:
     """Measure from each of the rows start..stop of X to every row of Y."""
     for i in range(start, stop):
