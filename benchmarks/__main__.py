@@ -2,7 +2,6 @@
 
 import argparse
 import importlib
-import pkgutil
 import sys
 import time
 from collections import defaultdict
@@ -11,11 +10,11 @@ from statistics import geometric_mean
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import jobs
+from benchmarks.jobs import FAMILIES
 from benchmarks.race import Clock, Result, race
 from course_lib import use_threads
 
-FAMILIES = [module.name for module in pkgutil.iter_modules(jobs.__path__)]
+REPORTS = ["memory", "sliders", "lessons", "first_run"]
 
 
 def _ms(seconds: float) -> str:
@@ -57,16 +56,21 @@ def race_all(families: list[str], only: str, clock: Clock, one_thread: bool) -> 
 def main() -> None:
     """Run the parts named on the command line, or all of them."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(FAMILIES)}")
-    parser.add_argument(
-        "--only", default="", help="keep the cases whose job or input has this text"
-    )
-    parser.add_argument(
-        "--cpu", action="store_true", help="processor time on one thread, for tuning"
-    )
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join([*FAMILIES, *REPORTS])}")
+    parser.add_argument("--only", default="", help="keep the rows whose name has this text")
+    parser.add_argument("--cpu", action="store_true", help="processor time, one thread: for tuning")
     options = parser.parse_args()
+    parts = options.parts or [*FAMILIES, *REPORTS]
+    for unknown in set(parts) - {*FAMILIES, *REPORTS}:
+        parser.error(f"there is no part called {unknown!r}")
     clock = time.process_time if options.cpu else time.perf_counter
-    sys.exit(not race_all(options.parts or FAMILIES, options.only, clock, options.cpu))
+    families = [part for part in parts if part in FAMILIES]
+    agreed = not families or race_all(families, options.only, clock, options.cpu)
+    for part in parts:
+        if part in REPORTS:
+            print(flush=True)
+            importlib.import_module(f"benchmarks.{part}").report(options.only, clock)
+    sys.exit(not agreed)
 
 
 if __name__ == "__main__":
