@@ -1,0 +1,57 @@
+"""Where the centres start, and the table of memberships."""
+
+import numpy as np
+
+from course_lib.algorithms.kmeans.estimator import KMeans
+from course_lib.algorithms.kmeans.nearest import scan
+from course_lib.algorithms.kmeans.seeding import plus_plus_rows
+from course_lib.core.checks import check_choice, check_integer, check_random_state
+from course_lib.core.errors import InputError
+from course_lib.core.memory import check_matrix_fits
+from course_lib.core.tables import as_numbers
+from course_lib.core.types import Data, Floats, Seed
+
+
+def given_centres(init: Data, k: int, X: Floats) -> Floats:
+    """Require k positions in the space of `X`."""
+    centres = as_numbers(init, name="init")
+    if centres.shape != (k, X.shape[1]):
+        raise InputError(f"init has the shape {centres.shape}, but needs {(k, X.shape[1])}.")
+    return centres
+
+
+def starts(X: Floats, k: int, init: Data, n_init: int, random_state: Seed) -> list[Floats]:
+    """The first centres of each run. No two centres of a run are equal."""
+    n_runs = check_integer("n_init", n_init, minimum=1)
+    if not (isinstance(init, str) or init is None):
+        centres = given_centres(init, k, X)
+        if len({row.tobytes() for row in centres + 0.0}) < k:
+            raise InputError("Two rows of init are equal, and those centres would never part.")
+        return [centres]
+    name = check_choice("init", init, ["kmeans", "k-means++", "random"])
+    generator = check_random_state(random_state)
+    if name == "k-means++":
+        return [X[plus_plus_rows(X, k, generator)] for _ in range(n_runs)]
+    if name == "random":
+        distinct = np.unique(X, axis=0)
+        return [generator.choice(distinct, k, replace=False) for _ in range(n_runs)]
+    # The search nearly always ends in the same place, so later runs go without it, for variety.
+    models = (
+        KMeans(k, search=None if i else "swap", random_state=generator) for i in range(n_runs)
+    )
+    return [model.fit(X).cluster_centers_ for model in models]
+
+
+def room_for_memberships(n_rows: int, k: int) -> Floats:
+    """A table of zeros, with a row for each object and a column for each cluster."""
+    check_matrix_fits(n_rows, k, "Use fewer clusters, or a sample of the rows.")
+    return np.zeros((n_rows, k))
+
+
+def hard_memberships(X: Floats, centres: Floats) -> Floats:
+    """Give each point wholly to its nearest centre."""
+    u, nearest = room_for_memberships(len(X), len(centres)), scan(X, centres)[0]
+    for j in np.flatnonzero(np.bincount(nearest, minlength=len(centres)) == 0):
+        raise InputError(f"No point is nearest to row {j} of init. Move it closer to the data.")
+    u[np.arange(len(X)), nearest] = 1
+    return u
