@@ -7,6 +7,7 @@ from .algorithms.refinement import reassign as reassign
 from .algorithms.sequential import BSAS as BSAS
 from .algorithms.sequential import MBSAS as MBSAS
 from .algorithms.sequential import TTSAS as TTSAS
+from .algorithms.soft.fuzzy import FuzzyCMeans as FuzzyCMeans
 from .algorithms.threshold_sweep import sweep_threshold as sweep_threshold
 from .core.errors import InputError as InputError
 from .core.steps import Step as Step
