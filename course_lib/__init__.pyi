@@ -9,6 +9,7 @@ from .algorithms.sequential import MBSAS as MBSAS
 from .algorithms.sequential import TTSAS as TTSAS
 from .algorithms.soft.fuzzy import FuzzyCMeans as FuzzyCMeans
 from .algorithms.soft.mixture import GaussianMixture as GaussianMixture
+from .algorithms.som import SelfOrganizingMap as SelfOrganizingMap
 from .algorithms.threshold_sweep import sweep_threshold as sweep_threshold
 from .core.errors import InputError as InputError
 from .core.steps import Step as Step
