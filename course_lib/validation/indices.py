@@ -37,13 +37,19 @@ def scatter(points: Floats, labels: Ints) -> Scatter:
     return Scatter(labels, sizes, means, np.einsum("if,if->i", offsets, offsets))
 
 
-def _checked_scatter(X: Data, labels: Data, index: str) -> Scatter:
+def as_coordinates(X: Data, index: str) -> Floats:
+    """`as_numbers` for an index that has no meaning on a matrix of distances."""
     points = as_numbers(X)
     if looks_like_distances(points):
         raise InputError(
             f"X looks like a matrix of distances, and {index} needs coordinates. Use "
             'silhouette(X, labels, metric="precomputed").'
         )
+    return points
+
+
+def _checked_scatter(X: Data, labels: Data, index: str) -> Scatter:
+    points = as_coordinates(X, index)
     numbers = check_labels(labels, len(points))
     if cluster_sizes(numbers, index).max() == 1:
         raise InputError(f"Every cluster has one member, so {index} has no spread to measure.")

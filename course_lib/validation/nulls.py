@@ -1,0 +1,124 @@
+"""Null models: ways to draw data that resembles a table and has no clusters.
+
+Each takes a `CodedTable` and returns a function that draws one array of the same shape.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from course_lib.core.types import Bools, Floats
+from course_lib.validation.coded_table import CodedTable
+from course_lib.validation.margins import as_observed, with_one_peak
+
+Draw: TypeAlias = Callable[[np.random.Generator], Floats]
+
+
+def principal_axes(centred: Floats) -> Floats:
+    """The directions of greatest spread, one to a row."""
+    return np.linalg.svd(centred, full_matrices=False)[2]
+
+
+def box_around(points: Floats) -> Draw:
+    """Uniform noise in the box around the points that lies along their principal axes."""
+    mean = points.mean(axis=0)
+    axes = principal_axes(points - mean)
+    turned = (points - mean) @ axes.T
+    low, high = turned.min(axis=0), turned.max(axis=0)
+    return lambda generator: mean + generator.uniform(low, high, turned.shape) @ axes
+
+
+def _folded(values: Floats, like: Floats) -> Floats:
+    """Reflect whatever lies beyond a column's range back into it. Clipping would pile it up."""
+    low, high = np.nanmin(like, axis=0), np.nanmax(like, axis=0)
+    span = np.where(high > low, high - low, 1)
+    return low + span - np.abs((values - low) % (2 * span) - span)
+
+
+def normal_scores(column: Floats) -> Floats:
+    """The mean of the slice of a standard normal that each value's rank covers. A gap scores 0."""
+    seen = ~np.isnan(column)
+    below = as_observed(column).below
+    heights = np.exp(-(ndtri(below) ** 2) / 2) / np.sqrt(2 * np.pi)
+    scores = np.zeros(len(column))
+    scores[seen] = (-np.diff(heights) / np.diff(below))[np.unique_inverse(column[seen])[1]]
+    return scores
+
+
+def _mixing(values: Floats) -> Floats:
+    """A matrix that gives independent normals the correlations that underlie the columns."""
+    scores = np.column_stack([normal_scores(column) for column in values.T])
+    # Ties and gaps hide part of a correlation, in proportion to the variance that they remove.
+    scores /= np.maximum((scores**2).mean(axis=0), 1e-12)
+    correlations = np.clip(scores.T @ scores / len(scores), -1, 1)
+    np.fill_diagonal(correlations, 1)
+    variances, directions = np.linalg.eigh(correlations)
+    mixing = (directions * np.sqrt(variances.clip(0))).T
+    return mixing / np.linalg.norm(mixing, axis=0)
+
+
+def _copula(values: Floats, is_number: Bools, is_nominal: Bools) -> Draw:
+    """Correlated normals, each bent to its column's distribution: a Gaussian copula."""
+    margins = [
+        (with_one_peak if number else as_observed)(c) for c, number in zip(values.T, is_number)
+    ]
+    mixing = _mixing(np.where(is_nominal & FREE(values), 0, values))
+
+    def draw(generator: np.random.Generator) -> Floats:
+        shares = ndtr(generator.standard_normal(values.shape) @ mixing)
+        return np.column_stack([m.quantile(share) for m, share in zip(margins, shares.T)])
+
+    return draw
+
+
+FREE = lambda v: True
+
+
+def cloud(table: CodedTable) -> Draw:
+    """One cloud, with the table's own skew, category frequencies and correlations."""
+    return _copula(table.values, table.is_number, table.is_nominal)
+
+
+def turned_cloud(table: CodedTable) -> Draw:
+    """The same, built along the principal axes, for columns that share one skewed cause."""
+    numbers, count = table.values[:, table.is_number], table.is_number.sum()
+    mean, spread = np.nanmean(numbers, axis=0), np.nanstd(numbers, axis=0)
+    standard = np.nan_to_num((numbers - mean) / np.where(spread > 0, spread, 1))
+    axes = principal_axes(standard)
+    turned = table.values.copy()
+    turned[:, table.is_number] = np.pad(standard @ axes.T, [(0, 0), (0, count - len(axes))])
+    draw_turned = _copula(turned, table.is_number, table.is_nominal)
+
+    def draw(generator: np.random.Generator) -> Floats:
+        values = draw_turned(generator)
+        back = mean + spread * (values[:, table.is_number][:, : len(axes)] @ axes)
+        values[:, table.is_number] = _folded(back, numbers)
+        return values
+
+    return draw
+
+
+def box(table: CodedTable) -> Draw:
+    """Uniform noise, which splits more tidily than any cloud with a peak."""
+    draw = box_around(table.values)
+    return lambda generator: _folded(draw(generator), table.values)
+
+
+DESCRIPTIONS = {
+    "uniform box": "even noise in a box along the principal axes",
+    "one-peaked cloud": "one group with the same skew, frequencies and correlations",
+    "turned cloud": "one group with the same skew along the principal axes",
+}
+
+
+def nulls_for(table: CodedTable) -> dict[str, Draw]:
+    """Every null model that has a meaning for this table, by name."""
+    nulls = {}
+    if table.is_number.all() and not np.isnan(table.values).any():
+        nulls["uniform box"] = box(table)
+    nulls["one-peaked cloud"] = cloud(table)
+    if table.is_number.sum() > 1:
+        nulls["turned cloud"] = turned_cloud(table)
+    return nulls
