@@ -44,6 +44,7 @@ from .validation.conditions import check_fuzzy_clustering as check_fuzzy_cluster
 from .validation.conditions import check_hard_clustering as check_hard_clustering
 from .validation.counting import all_partitions as all_partitions
 from .validation.counting import count_partitions as count_partitions
+from .validation.evidence import cluster_evidence as cluster_evidence
 from .validation.indices import calinski_harabasz as calinski_harabasz
 from .validation.indices import davies_bouldin as davies_bouldin
 from .validation.silhouette import silhouette as silhouette
