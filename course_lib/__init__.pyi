@@ -48,3 +48,4 @@ from .validation.evidence import cluster_evidence as cluster_evidence
 from .validation.indices import calinski_harabasz as calinski_harabasz
 from .validation.indices import davies_bouldin as davies_bouldin
 from .validation.silhouette import silhouette as silhouette
+from .validation.verdict import Evidence as Evidence
