@@ -45,6 +45,7 @@ from .validation.conditions import check_hard_clustering as check_hard_clusterin
 from .validation.counting import all_partitions as all_partitions
 from .validation.counting import count_partitions as count_partitions
 from .validation.evidence import cluster_evidence as cluster_evidence
+from .validation.gap import gap_statistic as gap_statistic
 from .validation.indices import calinski_harabasz as calinski_harabasz
 from .validation.indices import davies_bouldin as davies_bouldin
 from .validation.silhouette import silhouette as silhouette
