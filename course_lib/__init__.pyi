@@ -49,4 +49,5 @@ from .validation.gap import gap_statistic as gap_statistic
 from .validation.indices import calinski_harabasz as calinski_harabasz
 from .validation.indices import davies_bouldin as davies_bouldin
 from .validation.silhouette import silhouette as silhouette
+from .validation.tendency import hopkins as hopkins
 from .validation.verdict import Evidence as Evidence
