@@ -1,0 +1,205 @@
+"""A k-d tree: boxes within boxes, so that a search can pass over most of the points.
+
+Node 1 is the root, and node v has the children 2v and 2v + 1. Every leaf is at the same depth.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from course_lib.core.compiling import inlined, kernel
+from course_lib.core.threads import paced
+from course_lib.core.types import Floats, Ints, Rows
+from course_lib.proximity import measures
+from course_lib.proximity.measures import Measure
+from course_lib.proximity.pools import Columns, Pool, pool_of
+
+#: The measures that grow with each feature's difference, and so can be bounded over a box.
+_BOXED = (
+    measures.Euclidean,
+    measures.SquaredEuclidean,
+    measures.Manhattan,
+    measures.Chebyshev,
+    measures.Minkowski,
+)
+_SAMPLE = 31
+_ROUNDING = 1 + 1e-12
+
+
+class Index(NamedTuple):
+    """The points, leaf by leaf. Under a measure that has no boxes, every leaf is searched."""
+
+    pool: Pool
+    starts: Ints  # each node's first place in the pool
+    sizes: Ints  # the points that each node still holds
+    boxes: Floats  # each node's lowest and highest corner
+    homes: Ints  # each point's leaf
+    room: int  # how long the scratch array of a search must be
+
+
+@inlined
+def _widest_and_middle(X: Floats, ids: Ints, sample: Floats) -> tuple[int, float]:
+    """The feature that varies most in a sample of the rows, and the sample's median of it."""
+    count = min(len(ids), _SAMPLE)
+    stride, widest, width = len(ids) // count, 0, -1.0
+    for f in range(X.shape[1]):
+        low, high = np.inf, -np.inf
+        for s in range(count):
+            low, high = min(low, X[ids[s * stride], f]), max(high, X[ids[s * stride], f])
+        if high - low > width:
+            widest, width = f, high - low
+    for s in range(count):
+        sample[s] = X[ids[s * stride], widest]
+    for s in range(count):
+        below = up_to = 0
+        for t in range(count):
+            below, up_to = below + (sample[t] < sample[s]), up_to + (sample[t] <= sample[s])
+        if below <= count // 2 < up_to:
+            break
+    return widest, sample[s]
+
+
+@kernel
+def _halve(X: Floats, order: Ints, starts: Ints, sizes: Ints, start: int, stop: int) -> None:
+    """Share the points of the nodes start + 1 to stop between their children."""
+    sample = np.empty(_SAMPLE)
+    for node in range(start + 1, stop + 1):
+        ids = order[starts[node] : starts[node] + sizes[node]]
+        lower = len(ids) // 2
+        if X.shape[1] and len(ids):
+            f, middle = _widest_and_middle(X, ids, sample)
+            lower = 0
+            for p in range(len(ids)):  # with no branch to mispredict; ties are dealt evenly
+                i = ids[p]
+                ids[p], ids[lower] = ids[lower], i
+                lower += (X[i, f] < middle) | ((X[i, f] == middle) & (2 * lower < p))
+        starts[2 * node], starts[2 * node + 1] = starts[node], starts[node] + lower
+        sizes[2 * node], sizes[2 * node + 1] = lower, len(ids) - lower
+
+
+@kernel
+def _fit_boxes(X: Floats, order: Ints, starts: Ints, sizes: Ints, boxes: Floats) -> None:
+    for node in range(len(boxes) - 1, 0, -1):
+        for f in range(X.shape[1]):
+            if 2 * node < len(boxes):
+                low = min(boxes[2 * node, 0, f], boxes[2 * node + 1, 0, f])
+                high = max(boxes[2 * node, 1, f], boxes[2 * node + 1, 1, f])
+            else:
+                low, high = np.inf, -np.inf
+                for p in range(starts[node], starts[node] + sizes[node]):
+                    low, high = min(low, X[order[p], f]), max(high, X[order[p], f])
+            boxes[node, 0, f], boxes[node, 1, f] = low, high
+
+
+def build_index(measure: Measure, rows: Rows) -> Index:
+    """Index the rows, in time n log n and memory linear in n."""
+    n, boxed = len(rows), isinstance(measure, _BOXED)
+    X = rows if boxed else np.empty((n, 0))
+    # In many dimensions boxes rule out little, and long runs of points are measured faster.
+    by_column = isinstance(pool_of(measure, rows[:1]), Columns)
+    leaf_size = min(LEAF * max(X.shape[1], 2), 1024) if by_column else 16 if boxed else 256
+    leaves = 1 << ((n - 1) // leaf_size).bit_length()
+    order, starts, sizes = np.arange(n), np.zeros(2 * leaves, np.int64), np.full(2 * leaves, n)
+    for start, stop in paced(leaves - 1):
+        _halve(X, order, starts, sizes, start, stop)
+    boxes = np.empty((2 * leaves, 2, X.shape[1]))
+    _fit_boxes(X, order, starts, sizes, boxes)
+    homes = np.empty(n, np.int64)
+    homes[order] = np.repeat(np.arange(leaves, 2 * leaves), sizes[leaves:])
+    room = max(int(sizes[leaves:].max()), X.shape[1])
+    return Index(pool_of(measure, rows, order), starts, sizes, boxes, homes, room)
+
+
+LEAF = 24
+
+
+@inlined
+def next_leaf(index: Index, i: int, reach: float, rank: int, gaps: Floats) -> tuple[int, int]:
+    """Find the next leaf that may hold points within `reach` of row i, and measure to them.
+
+    Leaves are taken from i's own outwards: the one of a given rank is ``home ^ rank``. Start at
+    rank 0. The result is the leaf, or 0 when there are no more, and the rank to go on from.
+    """
+    home, leaves, level = index.homes[i], len(index.sizes) // 2, 0
+    while rank and not rank >> level & 1:
+        level += 1
+    while rank < leaves:
+        node = (home ^ rank) >> level
+        if index.sizes[node] and (
+            index.boxes.shape[2] == 0
+            or index.pool.to_box(i, index.boxes, node, gaps) <= reach * _ROUNDING
+        ):
+            if level == 0:
+                index.pool.measure_from(i, index.starts[node], index.sizes[node], gaps)
+                return node, rank + 1
+            level -= 1
+        else:
+            rank += 1 << level
+            while not rank >> level & 1:
+                level += 1
+    return 0, rank
+
+
+@inlined
+def count_within(index: Index, i: int, eps: float, enough: int, gaps: Floats) -> int:
+    """Count the points within eps of row i, itself included, stopping once there are `enough`."""
+    count = rank = 0
+    while count < enough:
+        leaf, rank = next_leaf(index, i, eps, rank, gaps)
+        if not leaf:
+            break
+        for j in range(index.sizes[leaf]):
+            count += gaps[j] <= eps
+    return count
+
+
+@inlined
+def take_within(index: Index, i: int, eps: float, taken: Ints, count: int, gaps: Floats) -> int:
+    """Move the points within eps of row i from the index to ``taken[count:]``; return the count."""
+    rank = 0
+    while True:
+        leaf, rank = next_leaf(index, i, eps, rank, gaps)
+        if not leaf:
+            return count
+        first, size, hits = index.starts[leaf], index.sizes[leaf], 0
+        for j in range(size):
+            hits += gaps[j] <= eps
+        if hits:
+            for j in range(size - 1, -1, -1):
+                if gaps[j] <= eps:
+                    taken[count] = index.pool.ids[first + j]
+                    count, size = count + 1, size - 1
+                    index.pool.overwrite(first + j, first + size)
+            while leaf:
+                index.sizes[leaf] -= hits
+                leaf //= 2
+
+
+@kernel
+def find_kth(index: Index, k: int, out: Floats, start: int, stop: int) -> None:
+    """Note the distance from each point to its k-th nearest, counting itself as the first."""
+    gaps, heap = np.empty(index.room), np.empty(k + 1)  # the k least so far, greatest on top
+    for place in range(start, stop):
+        i, rank = index.pool.ids[place], 0
+        for slot in range(k):
+            heap[slot] = np.inf
+        heap[k] = -np.inf
+        while heap[0] > 0:
+            leaf, rank = next_leaf(index, i, heap[0], rank, gaps)
+            if not leaf:
+                break
+            for j in range(index.sizes[leaf]):
+                if gaps[j] < heap[0]:
+                    _replace_greatest(heap, k, gaps[j])
+        out[i] = heap[0]
+
+
+@inlined
+def _replace_greatest(heap: Floats, k: int, value: float) -> None:
+    slot, child = 0, 1
+    while child < k:
+        child += heap[child + 1] > heap[child]
+        if heap[child] <= value:
+            break
+        heap[slot], slot, child = heap[child], child, 2 * child + 1
+    heap[slot] = value

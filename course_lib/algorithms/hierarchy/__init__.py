@@ -1,0 +1,1 @@
+"""Hierarchical clustering: trees of nested clusters, built by merging or by splitting."""
