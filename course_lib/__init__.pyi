@@ -1,4 +1,5 @@
 from . import data as data
+from .algorithms.hierarchy.agglomerative import Agglomerative as Agglomerative
 from .algorithms.kmeans import KMeans as KMeans
 from .algorithms.kmeans import kmeans_plus_plus as kmeans_plus_plus
 from .algorithms.kmeans import squared_error as squared_error
