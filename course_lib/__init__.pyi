@@ -1,5 +1,6 @@
 from . import data as data
 from .algorithms.hierarchy.agglomerative import Agglomerative as Agglomerative
+from .algorithms.hierarchy.divisive import Divisive as Divisive
 from .algorithms.kmeans import KMeans as KMeans
 from .algorithms.kmeans import kmeans_plus_plus as kmeans_plus_plus
 from .algorithms.kmeans import squared_error as squared_error
