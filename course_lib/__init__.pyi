@@ -1,6 +1,7 @@
 from . import data as data
 from .algorithms.density.dbscan import DBSCAN as DBSCAN
 from .algorithms.density.dbscan import k_distances as k_distances
+from .algorithms.density.grid import GridClustering as GridClustering
 from .algorithms.hierarchy.agglomerative import Agglomerative as Agglomerative
 from .algorithms.hierarchy.divisive import Divisive as Divisive
 from .algorithms.kmeans import KMeans as KMeans
