@@ -1,3 +1,4 @@
+from .borders import borders as borders
 from .charts import bars as bars
 from .charts import matrix as matrix
 from .lettering import names as names
