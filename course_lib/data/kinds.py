@@ -1,0 +1,95 @@
+"""What kind of feature each column of a table is, and which columns are no features at all."""
+
+import re
+from collections.abc import Collection, Hashable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lib.core.errors import InputError
+
+#: The kinds of column that say nothing about how alike two objects are.
+LEFT_OUT = ("identifier", "constant", "unused")
+
+_NAMES_AN_OBJECT = re.compile(
+    r"(?i:(?:.*[\W_])?(?:id|uuid|phone|telephone|mobile|zip|zipcode|postcode|isbn)|id[\W_].*"
+    r"|(?:customer|user|student|patient|order|passenger|product|item|sample|record|row|case|serial"
+    r"|account|invoice|ticket|subject|phone)[\W_]?(?:id|no\.?|nr\.?|number|#)"
+    r"|no\.?|nr\.?|#|index|row|key|unnamed: 0)|.*[a-z](?:ID|Id)|.*(?:[编学序工账帐单]号|电话|邮编)"
+)
+_NAMES_A_CODE = re.compile(r"(?i:(?:.*[\W_])?code)|.*[a-z]Code|.*[代编]码")
+
+
+def column_kinds(table: pd.DataFrame) -> dict[Any, str]:
+    """A first guess at the kind of each column, for you to check and change.
+
+    Numbers and dates are "interval", ordered categories "ordinal", and other words "nominal".
+    An "identifier" names the objects, and a "constant" column never varies: `select_features`
+    leaves both out. "log" and "asymmetric" are never guessed, for they depend on the question.
+
+    Parameters
+    ----------
+    table : DataFrame
+
+    Returns
+    -------
+    dict
+        From each column's name to its kind.
+
+    Examples
+    --------
+    >>> column_kinds(pd.DataFrame({"ID": [7, 9, 4], "age": [31, 45, 31], "sex": ["F", "M", "F"]}))
+    {'ID': 'identifier', 'age': 'interval', 'sex': 'nominal'}
+    """
+    check_table(table)
+    return {name: _kind(str(name), table[name].dropna()) for name in table}
+
+
+def _kind(name: str, values: pd.Series) -> str:
+    distinct = values.nunique()
+    if distinct < 2:
+        return "constant"
+    if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.ordered:
+        return "ordinal"
+    if values.dtype.kind in "mM":
+        return "interval"
+    if values.dtype.kind not in "iuf":
+        named = distinct > 2 and _NAMES_AN_OBJECT.fullmatch(name)
+        return "identifier" if named or mostly_distinct(distinct, len(values)) else "nominal"
+    numbers = values.to_numpy(dtype=np.float64)
+    if not np.isfinite(numbers).all() or (numbers % 1).any():
+        return "interval"
+    if distinct > 2 and _NAMES_AN_OBJECT.fullmatch(name):
+        return "identifier"
+    if _NAMES_A_CODE.fullmatch(name):
+        return "identifier" if mostly_distinct(distinct, len(values)) else "nominal"
+    low, high, n = numbers.min(), numbers.max(), len(numbers)
+    counts_rows = high - low < (1.25 * n if n >= 20 else n) and n >= 6
+    same_long_length = low >= 1e6 and len(f"{low:.0f}") == len(f"{high:.0f}") and n >= 10
+    serial = counts_rows or (same_long_length and (low >= 1e9 or high - low < low / 100))
+    return "identifier" if distinct == n and serial else "interval"
+
+
+def mostly_distinct(distinct: int, n_values: int) -> bool:
+    """Whether so few words repeat that they must be names or free text, and not categories."""
+    return distinct == n_values >= 4 or (distinct >= 10 and distinct > 0.7 * n_values)
+
+
+def check_table(table: Any) -> None:
+    """Require a DataFrame with some rows, and a different name for each column."""
+    if not isinstance(table, pd.DataFrame):
+        raise TypeError(f"The table must be a DataFrame, not {type(table).__name__}.")
+    if table.empty:
+        raise InputError("The table is empty.")
+    for name in table.columns[table.columns.duplicated()]:
+        raise InputError(f"Two columns are called {name!r}. Rename one.")
+
+
+def check_column_names(argument: str, settings: Any, columns: Collection[Hashable]) -> None:
+    """Require None, or a dict whose keys are all columns."""
+    if settings is not None and not isinstance(settings, Mapping):
+        raise InputError(f"{argument} must be a dict from column names, not {settings!r}.")
+    for name in settings or ():
+        if name not in columns:
+            raise InputError(f"{argument} names {name!r}, but the columns are {list(columns)}.")
