@@ -31,13 +31,17 @@ def metropolis(X: Floats, clusters: Clusters, temperature: float, dice: Floats) 
 
 
 def anneal(
-    problem: Problem, state: Solution, temperature: float = 1.0, cooling: float = 0.9
+    problem: Problem,
+    state: Solution,
+    temperature: float = 1.0,
+    cooling: float = 0.9,
+    offers: int | None = None,
 ) -> Iterator[Trial]:
     """Heat the clustering, cool it stage by stage, and descend from where it freezes."""
     X, generator = problem.X, problem.generator
     clusters = from_labels(X, state.labels, problem.k)
     temperature *= float(X.var(axis=0).sum())  # so that the data's unit does not matter
-    offers = max(2 * len(X) * problem.k, 2000)
+    offers = offers or max(2 * len(X) * problem.k, 20_000)
     while state.sse > 0:
         moved = sum(
             metropolis(X, clusters, temperature, generator.random((stop - start, 3)))

@@ -54,9 +54,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
         of a single column. None is plain k-means.
     search_params : dict, optional
         For "swap": ``patience`` (8), the failures in a row that end it. For "annealing": the
-        first ``temperature`` (1), in units of the data's total variance, and the factor
-        ``cooling`` (0.9). For "genetic": ``population`` (8), ``generations`` (10), and the
-        chance of a ``mutation`` (0.5).
+        first ``temperature`` (1), in units of the data's total variance, the factor ``cooling``
+        (0.9), and the ``offers`` of a move at each temperature (2 n k, and at least 20,000). For
+        "genetic": ``population`` (8), ``generations`` (10), and the chance of ``mutation`` (0.5).
     max_distances : int, optional
         A budget. No trial or restart begins once this many distances have been computed.
     random_state : int or Generator, optional

@@ -1,12 +1,12 @@
 """Hamerly's bounds: Lloyd's assignments, without most of the distances."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from course_lib.algorithms.kmeans.nearest import MARGIN, scan, scan_work, two_nearest
-from course_lib.core.compiling import kernel
+from course_lib.core.compiling import inlined, kernel
 from course_lib.core.threads import in_parallel
 from course_lib.core.types import Floats, Ints
 from course_lib.proximity.measures import squared_distance
@@ -28,30 +28,37 @@ class Bounds(NamedTuple):
     gap: Floats
 
 
+@inlined
+def overlapping(rows: Any, upper: Floats, lower: Floats) -> Ints:
+    """Those of `rows` whose bounds leave a doubt. A branch here would often be mispredicted."""
+    chosen, count = np.empty(len(rows), np.int64), 0
+    for i in rows:
+        chosen[np.uint64(count)] = i
+        count += MARGIN * upper[np.uint64(i)] >= lower[np.uint64(i)]
+    return chosen[:count]
+
+
 @kernel
 def assign_doubtful(
     X: Floats, centres: Floats, bounds: Bounds, start: int, stop: int
 ) -> tuple[int, Ints]:
     """Loosen the bounds by the centres' moves, and measure only where they leave a doubt."""
     nearest, upper, lower, drift, rival_drift, gap = bounds
-    doubtful, n_doubtful = np.empty(stop - start, np.int64), 0
-    for i in range(start, stop):
+    for i in range(np.uint64(start), np.uint64(stop)):  # unsigned indices need no test of sign
         j = nearest[i]
-        upper[i] += drift[j]
-        lower[i] = max(lower[i] - rival_drift[j], gap[j] - MARGIN * upper[i])
-        doubtful[n_doubtful] = i
-        n_doubtful += MARGIN * upper[i] >= lower[i]  # keeps row i only if the bounds overlap
+        farthest = upper[i] + drift[j]
+        lower[i] = max(lower[i] - rival_drift[j], gap[j] - MARGIN * farthest)
+        upper[i] = farthest
 
-    n_open = 0
-    for i in doubtful[:n_doubtful]:  # one true distance may settle it
+    doubtful = overlapping(range(start, stop), upper, lower)
+    for i in doubtful:  # one true distance may settle it
         j = nearest[i]
-        upper[i] = math.sqrt(squared_distance(X[i], centres[j]))
-        lower[i] = max(lower[i], gap[j] - MARGIN * upper[i])
-        doubtful[n_open] = i
-        n_open += MARGIN * upper[i] >= lower[i]
+        upper[i] = distance = math.sqrt(squared_distance(X[i], centres[j]))
+        lower[i] = max(lower[i], gap[j] - MARGIN * distance)
 
-    two_nearest(X, doubtful[:n_open], centres, nearest, upper, lower)  # the rest need all k
-    return n_doubtful, doubtful[:n_open]
+    unsettled = overlapping(doubtful, upper, lower)
+    two_nearest(X, unsettled, centres, nearest, upper, lower)  # these need all k distances
+    return len(doubtful), unsettled
 
 
 @kernel

@@ -98,19 +98,21 @@ def two_nearest(
         count = min(_LANES, len(rows) - begin)
         lanes = (count + 15) // 16 * 16
         for p in range(count):
+            x = X[rows[begin + p]]
             for f in range(n_features):
-                scratch[_FEATURES + f * _STRIDE + p] = X[rows[begin + p], f]
+                scratch[np.uint64(_FEATURES + f * _STRIDE + p)] = x[f]
         for p in range(lanes):
             scratch[_FIRST + p], scratch[_SECOND + p], scratch[_WINNER + p] = np.inf, np.inf, 0
         for j in range(len(centres)):
             if j % 4 == 0:
                 _measure_four(scratch, centres, j, lanes)
             _rank(scratch, scratch[j % 4 * _STRIDE :], j, lanes)
+        for p in range(_FIRST, _WINNER):
+            scratch[p] = math.sqrt(scratch[p])
         for p in range(count):
-            i = rows[begin + p]
-            first[i], second[i] = math.sqrt(scratch[_FIRST + p]), math.sqrt(scratch[_SECOND + p])
-            nearest[i] = int(scratch[_WINNER + p])
-            if second[i] <= MARGIN * first[i]:
+            i, least, next_least = rows[begin + p], scratch[_FIRST + p], scratch[_SECOND + p]
+            nearest[i], first[i], second[i] = int(scratch[_WINNER + p]), least, next_least
+            if next_least <= MARGIN * least:
                 nearest[i] = nearest_centre(X[i], centres)
 
 
@@ -123,7 +125,7 @@ def _scan(
 
 def scan_work(centres: Floats) -> float:
     """The work of measuring one point against `centres`, allowing for the vector lanes."""
-    return 24 + centres.size / 8
+    return 32 + centres.size / 5
 
 
 def scan(X: Floats, centres: Floats) -> tuple[Ints, Floats, Floats]:

@@ -26,6 +26,7 @@ _SETTINGS: dict[str | None, dict[str, Callable[[str, Any], Any]]] = {
     "annealing": {
         "temperature": partial(check_real, minimum=0, maximum=1000),
         "cooling": partial(check_real, minimum=0, maximum=0.9999),
+        "offers": partial(check_integer, minimum=1),
     },
     "genetic": {
         "population": partial(check_integer, minimum=2),
