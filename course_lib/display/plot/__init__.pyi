@@ -9,6 +9,7 @@ from .plane import frame as frame
 from .plane import highlight as highlight
 from .plane import links as links
 from .plane import points as points
+from .sides import two_sides as two_sides
 from .tones import FAINT as FAINT
 from .tones import GREY as GREY
 from .tones import INK as INK
