@@ -1,0 +1,1 @@
+"""k-medoids: clusters represented by their own members, under any dissimilarity."""

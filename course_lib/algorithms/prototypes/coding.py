@@ -1,0 +1,73 @@
+"""Between a caller's table and the columns that k-prototypes works on."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from course_lib.algorithms.prototypes.loops import Columns
+from course_lib.core.errors import InputError
+from course_lib.core.tables import LARGEST
+from course_lib.core.types import Floats, Ints
+from course_lib.proximity.mixed.schema import Schema
+
+
+@dataclass(frozen=True, eq=False)
+class Coding:
+    """What was learnt from the fitted table. A missing category has the last code of its column."""
+
+    schema: Schema
+    n_levels: Ints
+    origins: Floats  # numbers are counted from their least, so that a large offset loses nothing
+    usual: Floats
+    prices: Floats
+    gamma: float
+
+    @classmethod
+    def learn(cls, schema: Schema, rows: Floats, gamma: float | None, standardize: bool) -> Self:
+        """Fix the price of a difference in each column."""
+        width = rows.shape[1]
+        n_levels, (origins, usual, variances) = np.zeros(width, np.int64), np.zeros((3, width))
+        for f, column in enumerate(schema.columns):
+            if column.is_category:
+                n_levels[f] = 3 if column.levels is None else len(column.levels) + 1
+            elif len(present := rows[~np.isnan(rows[:, f]), f]):
+                origins[f] = present.min()
+                present -= origins[f]
+                if 0 < present.max() < 1 / LARGEST:
+                    raise InputError(f"Column {column.name!r} is too small to square. Scale it up.")
+                usual[f], variances[f] = present.mean(), present.var()
+        varies = variances > 0
+        scales = 1 / np.where(varies, variances, np.inf) if standardize else np.ones(width)
+        if gamma is None:
+            counted = varies & (schema.weights > 0)
+            gamma = 0.5 * float((variances * scales)[counted].mean()) if counted.any() else 1.0
+        with np.errstate(over="ignore"):
+            prices = schema.weights * np.where(n_levels > 0, gamma, scales)
+            bound = (
+                len(rows) * (prices * np.where(n_levels > 0, 1, 2 * variances * len(rows))).sum()
+            )
+        if not np.isfinite(bound):
+            raise InputError("The costs would overflow. Use a smaller gamma, weights or numbers.")
+        return cls(schema, n_levels, origins, usual, prices, gamma)
+
+    def columns(self, rows: Floats) -> Columns:
+        """Encoded rows as the loops take them. An unseen category matches no prototype."""
+        values = np.subtract(rows.T, self.origins[:, None], order="C")
+        for f in np.flatnonzero(self.n_levels):
+            codes, gap = values[f], self.n_levels[f] - 1
+            codes[codes >= gap] = -1
+            codes[np.isnan(codes)] = gap
+        if not self.n_levels[self.prices > 0].any():
+            for row in np.flatnonzero(np.isnan(values[self.schema.weights > 0]).all(axis=0)):
+                raise InputError(
+                    f"Row {row} has only gaps (NaN), so it has no column in common with any "
+                    "prototype. Drop it, or fill its gaps."
+                )
+        return Columns(values, self.n_levels, self.prices, self.usual)
+
+    def decode(self, prototypes: Floats) -> pd.DataFrame:
+        """Prototypes in the table's own words and units."""
+        is_gap = (self.n_levels > 0) & (prototypes == self.n_levels - 1)
+        return self.schema.decode(np.where(is_gap, np.nan, prototypes + self.origins))

@@ -1,0 +1,1 @@
+"""Tables whose columns are of different kinds, and have gaps."""

@@ -1,0 +1,189 @@
+"""The kinds of column, and how each is written as numbers. A gap becomes NaN."""
+
+import numbers
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lib.core.checks import check_choice
+from course_lib.core.errors import InputError
+from course_lib.core.tables import LARGEST
+from course_lib.core.types import Bools, Floats, Ints
+
+KINDS = ("interval", "log", "ordinal", "nominal", "asymmetric")
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_DATES = {"date", "datetime", "datetime64"}
+_NOT_BINARY = 'but "asymmetric" needs 0 and 1, or True and False. Code the rare outcome as 1'
+_NOT_A_NUMBER = "which is not a number. Correct it, or give the column another kind"
+_SECOND = pd.Timedelta(seconds=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """What was learnt about one column.
+
+    Attributes
+    ----------
+    name : hashable
+    kind : str
+        One of `KINDS`.
+    levels : Index or None
+        The categories, whose positions are their codes.
+    origin : Timestamp, Timedelta or None
+        For dates and durations, the value from which seconds are counted.
+    """
+
+    name: Hashable
+    kind: str
+    levels: Any = None
+    origin: Any = None
+
+    @property
+    def is_category(self) -> bool:
+        """Whether only equality has a meaning."""
+        return self.kind in ("nominal", "asymmetric")
+
+    def encode(self, values: pd.Series) -> Floats:
+        """Write the values as numbers. Unseen categories get codes past the known ones."""
+        if self.levels is None:
+            return self._quantities(values)
+        if self.kind == "ordinal" and self.levels.dtype.kind in "iufmM":
+            return self._ranks(values)
+        found, seen = _factorize(values)
+        codes = self.levels.get_indexer(seen).astype(np.float64)
+        unseen = np.append(codes < 0, False)
+        if self.kind != "nominal":
+            _refuse(unseen[found], values, f"which is not among its levels {self.levels.tolist()}")
+        codes[unseen[:-1]] = len(self.levels) + np.arange(unseen.sum())
+        return np.append(codes, np.nan)[found]
+
+    def decode(self, codes: Floats) -> Any:
+        """Turn numbers back into the column's own units, or into its nearest level."""
+        if self.levels is not None:
+            return pd.api.extensions.take(self.levels.values, as_places(codes), allow_fill=True)
+        if self.origin is not None:
+            return self.origin + pd.to_timedelta(codes, unit="s")
+        return np.exp(codes) if self.kind == "log" else codes
+
+    def _ranks(self, values: pd.Series) -> Floats:
+        """A number that falls between two levels gets a rank between theirs."""
+        marks = self._quantities(pd.Series(self.levels))
+        order, amounts = np.argsort(marks), self._quantities(values)
+        ranks = np.interp(amounts, marks[order], order) if len(marks) else amounts
+        return np.where(np.isnan(amounts), np.nan, ranks)
+
+    def _quantities(self, values: pd.Series) -> Floats:
+        complaint = _NOT_BINARY if self.kind == "asymmetric" else _NOT_A_NUMBER
+        amounts = _as_floats(values, self.origin, complaint)
+        _refuse(np.abs(amounts) > LARGEST, values, "which is infinite or too large to work with")
+        if self.kind == "log":
+            _refuse(amounts <= 0, values, 'but "log" needs values above 0')
+            return np.log(amounts)
+        if self.kind == "asymmetric":
+            _refuse((amounts != 0) & (amounts != 1) & ~np.isnan(amounts), values, _NOT_BINARY)
+        return amounts
+
+
+def learn_column(values: pd.Series, kind: Any = None) -> tuple[Column, Floats]:
+    """Describe and encode a column. `kind` is one of `KINDS`, a list of levels, or None."""
+    if values.dtype == object and pd.api.types.infer_dtype(values) in _DATES:
+        values = pd.to_datetime(values)
+    if isinstance(kind, list | tuple | pd.Index | np.ndarray):
+        column = Column(values.name, "ordinal", _declared_levels(kind, values))
+        return column, column.encode(values)
+    kind = usual_kind(values) if kind is None else check_choice("kind", kind, KINDS)
+    if kind == "nominal":
+        found, levels = _factorize(values)
+        return Column(values.name, kind, levels), np.where(found < 0, np.nan, found)
+    origin = values.min() if values.dtype.kind in "mM" else None
+    if origin is not None and kind in ("log", "asymmetric"):
+        raise InputError(f"Column {values.name!r} holds times, so it cannot be {kind!r}.")
+    ordered = kind == "ordinal" or (
+        kind == "asymmetric" and is_ordered(values) and len(values.cat.categories) == 2
+    )
+    column = Column(values.name, kind, _ordered_levels(values) if ordered else None, origin)
+    return column, column.encode(values)
+
+
+def usual_kind(values: pd.Series) -> str:
+    """The kind that a column's dtype suggests. It is never "log" or "asymmetric"."""
+    if values.dtype.kind in "iufcmM":
+        return "interval"
+    if values.dtype != object:
+        return "ordinal" if is_ordered(values) else "nominal"
+    content = pd.api.types.infer_dtype(values)
+    if content.startswith("mixed") and content not in _NUMBERS:
+        is_number = np.array([isinstance(value, numbers.Real) for value in values])
+        present = values.notna().to_numpy()
+        if (is_number & present).any():
+            advice = 'among numbers. Correct it, or give the column the kind "nominal"'
+            _refuse(~is_number & present, values, advice)
+            return "interval"
+    return "interval" if content in _NUMBERS | _DATES else "nominal"
+
+
+def as_places(codes: Floats) -> Ints:
+    """Codes as pandas takes them: whole numbers, with -1 for a gap."""
+    return np.where(np.isnan(codes), -1, codes.round()).astype(np.int64)
+
+
+def is_ordered(values: pd.Series) -> bool:
+    """Whether a column is a categorical with a declared order."""
+    return isinstance(values.dtype, pd.CategoricalDtype) and bool(values.dtype.ordered)
+
+
+def _factorize(values: pd.Series) -> tuple[Any, pd.Index]:
+    plain = isinstance(values.dtype, np.dtype) and values.dtype.kind not in "mM"
+    try:
+        found, levels = pd.factorize(values.to_numpy() if plain else values.array)
+    except TypeError as error:
+        raise InputError(f"Column {values.name!r} cannot hold categories: {error}.") from None
+    return found, pd.Index(np.asarray(levels), tupleize_cols=False)
+
+
+def _declared_levels(levels: Any, values: pd.Series) -> pd.Index:
+    declared = pd.Index(list(levels))
+    if declared.has_duplicates or declared.hasnans or declared.empty:
+        raise InputError(f"List each level of {values.name!r} once, not {list(levels)}.")
+    return declared.astype(object)  # so that a value off the list is refused, even a number
+
+
+def _ordered_levels(values: pd.Series) -> pd.Index:
+    if is_ordered(values):
+        return values.cat.categories.astype(object)
+    levels = _factorize(values)[1].infer_objects()
+    if levels.dtype.kind not in "biufmM" and len(levels):
+        raise InputError(
+            f"Column {values.name!r} is ordinal, but its words have no order. List the levels "
+            f'from lowest to highest, as in kinds={{{values.name!r}: ["low", "mid", "high"]}}.'
+        )
+    return levels.sort_values()
+
+
+def _as_floats(values: pd.Series, origin: Any, complaint: str) -> Floats:
+    if origin is pd.NaT:
+        return np.full(len(values), np.nan)
+    if origin is not None:
+        convert = pd.to_timedelta if isinstance(origin, pd.Timedelta) else pd.to_datetime
+        try:
+            return ((convert(values) - origin) / _SECOND).to_numpy(np.float64, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"Column {values.name!r} must hold times: {error}") from None
+    if values.dtype.kind == "c":
+        raise InputError(f"Complex data not supported, and column {values.name!r} is complex.")
+    if values.dtype.kind in "biuf":
+        return values.to_numpy(np.float64, na_value=np.nan)
+    amounts = pd.to_numeric(values.astype(object), errors="coerce")
+    _refuse((amounts.isna() & values.notna()).to_numpy(), values, complaint)
+    return amounts.to_numpy(np.float64, na_value=np.nan)
+
+
+def _refuse(at_fault: Bools, values: pd.Series, reason: str) -> None:
+    if at_fault.any():
+        row = int(at_fault.argmax())
+        (value,) = values.iloc[row : row + 1].tolist()
+        raise InputError(f"Row {row}, column {values.name!r} holds {value!r}, {reason}.")

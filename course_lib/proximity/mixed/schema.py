@@ -1,0 +1,110 @@
+"""From a caller's mixed table, kinds and weights to rows of numbers."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from course_lib.core.checks import check_per_column
+from course_lib.core.errors import InputError
+from course_lib.core.tables import as_float_table, check_columns
+from course_lib.core.types import Data, Floats
+from course_lib.proximity.mixed.columns import Column, as_places, is_ordered, learn_column
+
+
+def as_frame(X: Data, estimator: BaseEstimator | None = None, reset: bool = True) -> pd.DataFrame:
+    """`X` as a DataFrame. Given an `estimator`, record the columns on it, or compare them."""
+    if isinstance(X, pd.Series):
+        X = X.to_frame()
+    if not isinstance(X, pd.DataFrame):
+        X = _frame_of_cells(X)
+    if not X.size:
+        raise InputError(f"The table is empty: it has {len(X)} rows and {X.shape[1]} columns.")
+    if estimator is not None:
+        check_columns(X, estimator, reset=reset)
+    return X
+
+
+def _frame_of_cells(X: Data) -> pd.DataFrame:
+    cells = np.asarray(X, dtype=None if isinstance(X, np.ndarray) else object)
+    if cells.ndim == 1 and len(cells) and all(np.ndim(cell) == 0 for cell in cells):
+        raise InputError(
+            f"X is a flat list of {len(cells)} values, and a table needs one row for each object. "
+            "Reshape your data: pd.DataFrame(X) makes each value an object."
+        )
+    if cells.ndim != 2 or not cells.size or np.ma.is_masked(X):
+        cells = as_float_table(X)  # says what is wrong with the shape, or unmasks
+    frame = pd.DataFrame(cells, columns=getattr(X, "columns", None))
+    if cells.dtype.kind == "U":  # NumPy turns the numbers of a mixed table into text
+        for name in frame:
+            with suppress(ValueError):
+                frame[name] = pd.to_numeric(frame[name].replace("nan", None))
+    return frame
+
+
+def stacked(table: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
+    """One table above another, keeping an order of levels that either of them declares."""
+    names = other.columns if isinstance(table.columns, pd.RangeIndex) else table.columns
+    joined = {}
+    for f, name in enumerate(names):
+        parts = table.iloc[:, f], other.iloc[:, f]
+        alike = parts[0].dtype == parts[1].dtype
+        joined[f] = pd.concat(parts if alike else [part.astype(object) for part in parts])
+        joined[f] = joined[f].reset_index(drop=True).rename(name)
+        for part in [] if alike else [part for part in parts if is_ordered(part)][:1]:
+            codes = learn_column(joined[f], part.cat.categories)[1]
+            joined[f] = pd.Categorical.from_codes(as_places(codes), dtype=part.dtype)
+    return pd.DataFrame(joined).set_axis(names, axis=1)
+
+
+def per_column(name: str, given: Any, table: pd.DataFrame, default: Any) -> list[Any]:
+    """One setting for each column, from None, a full list, or a dict that names some columns."""
+    if given is None:
+        return [default] * table.shape[1]
+    if isinstance(given, Mapping | pd.Series):
+        for key, _ in given.items():
+            if key not in table.columns:
+                known = table.columns.tolist()
+                raise InputError(f"{name} names {key!r}, which is not among the columns {known}.")
+        return [given.get(column, default) for column in table.columns]
+    if isinstance(given, str) or not hasattr(given, "__len__") or len(given) != table.shape[1]:
+        raise InputError(
+            f"{name} must be a dict by column, or a list with one entry for each of the "
+            f"{table.shape[1]} columns, not {given!r}."
+        )
+    return list(given)
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """A table's columns and their weights."""
+
+    columns: list[Column]
+    weights: Floats
+
+    def encode(self, table: pd.DataFrame) -> Floats:
+        """Write new rows in the codes of the learnt ones."""
+        pairs = zip(self.columns, table.items(), strict=True)
+        return np.column_stack([column.encode(values) for column, (_, values) in pairs])
+
+    def decode(self, rows: Floats) -> pd.DataFrame:
+        """Turn encoded rows back into a table in the original units."""
+        table = pd.DataFrame(
+            {f: column.decode(rows[:, f]) for f, column in enumerate(self.columns)}
+        )
+        table.columns = [column.name for column in self.columns]
+        return table
+
+
+def learn_schema(table: pd.DataFrame, kinds: Any, weights: Any) -> tuple[Schema, Floats]:
+    """Describe each column, and return the description with the encoded rows."""
+    chosen = per_column("kinds", kinds, table, None)
+    checked = check_per_column("weights", per_column("weights", weights, table, 1), table.shape[1])
+    if not checked.any():
+        raise InputError("Every weight is 0, so nothing is compared. Give one column a weight.")
+    columns, codes = zip(*(learn_column(v, kind) for (_, v), kind in zip(table.items(), chosen)))
+    return Schema(list(columns), checked), np.column_stack(codes)
