@@ -9,6 +9,8 @@ from .algorithms.kmeans import kmeans_plus_plus as kmeans_plus_plus
 from .algorithms.kmeans import squared_error as squared_error
 from .algorithms.medoids.estimator import KMedoids as KMedoids
 from .algorithms.medoids.swap_terms import swap_terms as swap_terms
+from .algorithms.prototypes.estimators import KModes as KModes
+from .algorithms.prototypes.estimators import KPrototypes as KPrototypes
 from .algorithms.refinement import merge_clusters as merge_clusters
 from .algorithms.refinement import reassign as reassign
 from .algorithms.sequential import BSAS as BSAS
