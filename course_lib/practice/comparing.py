@@ -6,12 +6,15 @@ about it, and serve as an exercise's ``compare_by``. They ignore the arguments a
 
 import math
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
+
+_MOST_ITEMS = 100_000  # a student's iterator may have no end
 
 
 def plain(value: Any) -> Any:
@@ -25,7 +28,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, set | frozenset):
         return unordered(list(value))
     if isinstance(value, list | tuple | range | Iterator):
-        return [plain(item) for item in value]
+        return [plain(item) for item in islice(value, _MOST_ITEMS)]
     return value
 
 

@@ -1,13 +1,11 @@
 """What every kind of exercise has, and the verdict that it gives."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import CodeType
 from typing import Any, Literal
 
-from course_lib.display.source import listing
 from course_lib.practice.comparing import close, plain
+from course_lib.practice.standalone import standalone
 
 
 @dataclass(frozen=True)
@@ -28,8 +26,8 @@ class Exercise:
     Attributes
     ----------
     solution : function
-        Gives the right answer. It is listed for a student who asks, with the functions of its
-        module that it calls.
+        Gives the right answer. It is listed for a student who asks, with whatever it uses
+        from its module.
     alternative
         A right answer written differently, which the tests require the check to accept.
     mistakes : dict
@@ -56,15 +54,8 @@ class Exercise:
         raise NotImplementedError
 
     def solution_source(self) -> str:
-        """The code of the solution, after that of its helpers."""
-        routines = [self.solution]
-        for routine in routines:
-            for name in _names_in(routine.__code__):
-                used = routine.__globals__.get(name)
-                own = inspect.isfunction(used) and used.__module__ == self.solution.__module__
-                if own and used is not None and used not in routines:
-                    routines.append(used)
-        return "\n\n\n".join(listing(routine) for routine in reversed(routines))
+        """The solution's code, with the imports, values and helpers that it needs to run."""
+        return standalone(self.solution)
 
     def _essence(self, answer: Any, *arguments: Any) -> Any:
         return plain(self.compare_by(answer, *arguments) if self.compare_by else answer)
@@ -75,8 +66,3 @@ class Exercise:
             return close(essences[0], essences[1], self.tolerance)
         except Exception:  # an answer so malformed that it cannot be compared
             return False
-
-
-def _names_in(code: CodeType) -> list[str]:
-    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return [*code.co_names, *(name for each in inner for name in _names_in(each))]

@@ -25,7 +25,8 @@ _PLACEHOLDERS = {"...", "pass", "return ...", "raise NotImplementedError"}
 class WriteFunction(Exercise):
     """A short function to write. `alternative` and the `mistakes` are functions. See `Exercise`.
 
-    A mistake is named when the student's function does what it does on every input.
+    A mistake is named when the student's function does what it does on every input, and suggested
+    when it accounts for most of the wrong answers.
 
     Attributes
     ----------
@@ -88,17 +89,27 @@ class WriteFunction(Exercise):
         return self._same(given.raw, expected.raw, *arguments)
 
     def _name_mistake(self, answer: Callable[..., Any]) -> str | None:
-        suspects = dict(self.mistakes)
-        for arguments, _ in self.cases:
+        """The mistake that does just what the answer does, or explains most of its failures."""
+        failed, matched = [], {message: list[bool]() for message in self.mistakes}
+        for arguments, expected in self.cases:
             given = call(answer, arguments)
-            suspects = {
-                message: mistake
-                for message, mistake in suspects.items()
-                if self._alike(given, call(mistake, arguments), arguments)
-            }
-            if not suspects or isinstance(given.error, Endless):  # each further one would be slow
+            failed.append(not self._alike(given, expected, arguments))
+            for message, matches in matched.items():
+                matches.append(
+                    self._alike(given, call(self.mistakes[message], arguments), arguments)
+                )
+            if failed[-1] and sum(failed) == 1:  # it must explain the failure that will be shown
+                matched = {message: matches for message, matches in matched.items() if matches[-1]}
+            if not matched or isinstance(given.error, Endless):  # the next would be as slow
                 break
-        return next(iter(suspects), None)
+        for message, matches in matched.items():
+            if all(matches):
+                return message
+        for message, matches in matched.items():
+            explained = np.compress(failed, matches)
+            if len(explained) and explained.mean() >= 0.75:
+                return f"This may be one reason: {message}"
+        return None
 
     def _report(self, arguments: Arguments, given: Outcome, expected: Outcome) -> str:
         names = inspect.signature(self.solution).parameters

@@ -81,9 +81,7 @@ def test_nonsense_is_answered_and_not_raised(lesson):
 @each_lesson
 def test_the_solution_shown_is_the_code_that_runs(lesson):
     for number, exercise in catalogue.exercises(lesson).items():
-        namespace = dict(exercise.solution.__globals__)
-        name = exercise.solution.__name__
-        del namespace[name]
+        name, namespace = exercise.solution.__name__, {}
         exec(exercise.solution_source(), namespace)
         shown = namespace[name] if isinstance(exercise, WriteFunction) else namespace[name]()
         assert exercise.mark(shown).status == "right", number
