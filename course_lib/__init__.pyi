@@ -20,6 +20,8 @@ from .algorithms.soft.fuzzy import FuzzyCMeans as FuzzyCMeans
 from .algorithms.soft.mixture import GaussianMixture as GaussianMixture
 from .algorithms.som import SelfOrganizingMap as SelfOrganizingMap
 from .algorithms.threshold_sweep import sweep_threshold as sweep_threshold
+from .analysis.features import as_coordinates as as_coordinates
+from .analysis.features import select_features as select_features
 from .core.errors import InputError as InputError
 from .core.steps import Step as Step
 from .core.threads import use_threads as use_threads
