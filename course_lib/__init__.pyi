@@ -22,6 +22,7 @@ from .algorithms.som import SelfOrganizingMap as SelfOrganizingMap
 from .algorithms.threshold_sweep import sweep_threshold as sweep_threshold
 from .analysis.features import as_coordinates as as_coordinates
 from .analysis.features import select_features as select_features
+from .analysis.profile import cluster_profile as cluster_profile
 from .analysis.projection import project as project
 from .core.errors import InputError as InputError
 from .core.steps import Step as Step
