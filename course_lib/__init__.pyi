@@ -20,6 +20,7 @@ from .algorithms.soft.fuzzy import FuzzyCMeans as FuzzyCMeans
 from .algorithms.soft.mixture import GaussianMixture as GaussianMixture
 from .algorithms.som import SelfOrganizingMap as SelfOrganizingMap
 from .algorithms.threshold_sweep import sweep_threshold as sweep_threshold
+from .analysis.export import export_table as export_table
 from .analysis.features import as_coordinates as as_coordinates
 from .analysis.features import select_features as select_features
 from .analysis.profile import cluster_profile as cluster_profile
