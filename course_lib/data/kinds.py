@@ -10,7 +10,7 @@ import pandas as pd
 from course_lib.core.errors import InputError
 
 #: The kinds of column that say nothing about how alike two objects are.
-LEFT_OUT = ("identifier", "constant", "unused")
+LEFT_OUT = ("identifier", "constant", "mostly empty", "unused")
 
 _NAMES_AN_OBJECT = re.compile(
     r"(?i:(?:.*[\W_])?(?:id|uuid|phone|telephone|mobile|zip|zipcode|postcode|isbn)|id[\W_].*"
@@ -25,8 +25,9 @@ def column_kinds(table: pd.DataFrame) -> dict[Any, str]:
     """A first guess at the kind of each column, for you to check and change.
 
     Numbers and dates are "interval", ordered categories "ordinal", and other words "nominal".
-    An "identifier" names the objects, and a "constant" column never varies: `select_features`
-    leaves both out. "log" and "asymmetric" are never guessed, for they depend on the question.
+    An "identifier" names the objects, a "constant" column never varies, and a "mostly empty" one
+    has gaps in over half of the rows: `select_features` leaves these out. "log" and "asymmetric"
+    are never guessed, for they depend on the question.
 
     Parameters
     ----------
@@ -43,13 +44,16 @@ def column_kinds(table: pd.DataFrame) -> dict[Any, str]:
     {'ID': 'identifier', 'age': 'interval', 'sex': 'nominal'}
     """
     check_table(table)
-    return {name: _kind(str(name), table[name].dropna()) for name in table}
+    return {name: _kind(str(name), table[name]) for name in table}
 
 
-def _kind(name: str, values: pd.Series) -> str:
+def _kind(name: str, column: pd.Series) -> str:
+    values = column.dropna()
     distinct = values.nunique()
     if distinct < 2:
         return "constant"
+    if 2 * len(values) < len(column):
+        return "mostly empty"
     if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.ordered:
         return "ordinal"
     if values.dtype.kind in "mM":

@@ -122,7 +122,8 @@ def _choose_separator(text: str) -> str:
     """The separator that keeps to one width for longest, or "" if there is a single column."""
 
     def sample(separator: str) -> list[list[Cell]]:
-        return list(islice((row for _, row in _records(text, separator, False) if any(row)), 200))
+        rows = (row for _, row in _records(text, separator, check=False))
+        return list(islice((row for row in rows if any(row) or len(row) > 1), 200))
 
     def steadiness(separator: str) -> int:
         widths = [len(row) for row in sample(separator)]

@@ -1,0 +1,129 @@
+"""From a table and the kinds of its columns to what a method clusters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lib.core.checks import check_choice
+from course_lib.core.errors import InputError
+from course_lib.data.kinds import LEFT_OUT, check_column_names, check_table, column_kinds
+from course_lib.proximity.mixed.columns import KINDS, as_places, is_ordered, learn_column
+from course_lib.proximity.mixed.schema import learn_schema
+from course_lib.proximity.scaling import standardize
+
+
+def select_features(
+    table: pd.DataFrame, kinds: Mapping[Any, Any] | None = None, *, complete: bool = False
+) -> pd.DataFrame:
+    """The columns that are features, and the rows that have enough of them to be compared.
+
+    A row is left out if it lacks half of the features or more. Any two of the rest then have a
+    column in common.
+
+    Parameters
+    ----------
+    table : DataFrame
+    kinds : dict, optional
+        The columns to use, each with its kind as for `gower`; a list of levels, lowest first,
+        means ordinal. Columns that are not named are left out, as is an "identifier". By default,
+        what `column_kinds` guesses.
+    complete : bool, default False
+        Leave out every row with a gap, for a method that cannot skip one.
+
+    Returns
+    -------
+    DataFrame
+        The rows keep their index. Nominal and ordinal columns become categoricals, and in an
+        asymmetric column of words the rarer word counts as present.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"id": [1, 2, 3], "age": [30, None, 41], "pet": ["cat", None, "dog"]})
+    >>> select_features(table)
+        age  pet
+    0  30.0  cat
+    2  41.0  dog
+    """
+    check_table(table)
+    check_column_names("kinds", kinds, table.columns)
+    used = features_among(column_kinds(table) if kinds is None else kinds)
+    if not used:
+        raise InputError("Every column is left out. Give at least one of them a kind.")
+    features = pd.DataFrame({name: _as_kind(table[name], kind) for name, kind in used.items()})
+    gaps = features.isna().sum(axis=1)
+    usable = gaps == 0 if complete else 2 * gaps < len(used)
+    if not usable.any():
+        emptiest = features.isna().sum().idxmax()
+        raise InputError(f"Every row has too many gaps. Leave out the column {emptiest!r}.")
+    return features[usable]
+
+
+def features_among(kinds: Mapping[Any, Any]) -> dict[Any, Any]:
+    """The kinds of the columns that are not left out."""
+    return {
+        name: kind
+        for name, kind in kinds.items()
+        if not isinstance(kind, str) or check_choice("kind", kind, KINDS + LEFT_OUT) in KINDS
+    }
+
+
+def _as_kind(values: pd.Series, kind: Any) -> Any:
+    if not isinstance(kind, str):
+        column, codes = learn_column(values, kind)
+        return pd.Series(
+            pd.Categorical.from_codes(as_places(codes), column.levels, True), values.index
+        )
+    if kind == "nominal":
+        return values.astype("category").cat.as_unordered()
+    if kind == "asymmetric" and values.dtype.kind not in "biuf" and not is_ordered(values):
+        counts = values.value_counts()
+        if (counts > 0).sum() == 2:
+            return _as_kind(values, counts.index[:2].tolist())
+    column, codes = learn_column(values, kind)  # which names any cell that does not fit the kind
+    if kind in ("interval", "log") and values.dtype.kind not in "iufmM":
+        return pd.Series(column.decode(codes), values.index)
+    return values
+
+
+def as_coordinates(
+    features: pd.DataFrame,
+    kinds: Mapping[Any, Any] | None = None,
+    weights: Mapping[Any, float] | None = None,
+) -> pd.DataFrame:
+    """Features as z-scores, for a method that takes means.
+
+    Dates become times, levels ranks, and "log" columns logarithms. Each column is standardised by
+    its mean absolute deviation and multiplied by the square root of its weight, which makes the
+    Euclidean distance the weighted one.
+
+    Parameters
+    ----------
+    features : DataFrame
+        With no gap and no nominal column, such as ``select_features(..., complete=True)`` gives.
+    kinds, weights : dict, optional
+        As for `gower`.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> as_coordinates(pd.DataFrame({"pay": [10, 100, 1000]}), {"pay": "log"}, {"pay": 4}).round(9) + 0
+       pay
+    0 -3.0
+    1  0.0
+    2  3.0
+    """
+    check_table(features)
+    schema, rows = learn_schema(features, kinds, weights)
+    for column in schema.columns:
+        if column.is_category:
+            raise InputError(
+                f"Column {column.name!r} is {column.kind}, and has no mean. Leave it out, or use "
+                'a method that takes metric="gower".'
+            )
+    scores = standardize(pd.DataFrame(rows, features.index, features.columns))
+    return scores * np.sqrt(schema.weights)
