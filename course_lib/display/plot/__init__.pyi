@@ -16,4 +16,5 @@ from .tones import INK as INK
 from .tones import colour as colour
 from .tones import marker as marker
 from .tones import steady as steady
+from .trees import dendrogram as dendrogram
 from .validity import silhouettes as silhouettes
