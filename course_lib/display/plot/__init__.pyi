@@ -1,6 +1,8 @@
 from .borders import borders as borders
 from .charts import bars as bars
 from .charts import matrix as matrix
+from .density import cells as cells
+from .density import cores as cores
 from .lettering import names as names
 from .plane import centres as centres
 from .plane import circles as circles
