@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.algorithms.density.growth import Claim, grow_all, mark_cores
-from course_lib.algorithms.density.index import build_index, find_kth
+from course_lib.algorithms.density.index import build_index
+from course_lib.algorithms.density.searches import find_kth, search_from_all
 from course_lib.core.checks import check_integer, check_real
 from course_lib.core.errors import InputError
 from course_lib.core.estimator import Clusterer
 from course_lib.core.steps import Step
-from course_lib.core.threads import in_parallel
-from course_lib.core.types import Bools, Data, Floats, Ints, Rows
-from course_lib.proximity.measures import for_measure
+from course_lib.core.types import Bools, Data, Floats, Ints
 from course_lib.proximity.spaces import Metric, space_for
 
 
@@ -44,11 +43,6 @@ class DensityStep(Step):
 def counted(count: int, noun: str) -> str:
     """A count and its noun, in the singular or the plural."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def _search_work(rows: Rows) -> float:
-    """A rough cost of one search: small in the plane, and a pass over the data at worst."""
-    return min(rows.size / 8, 40 * (rows.size / len(rows)) ** 2 + rows.size / 2000)
 
 
 class DBSCAN(Clusterer):
@@ -123,8 +117,7 @@ class DBSCAN(Clusterer):
         index = build_index(measure, rows)
         core, labels, nobody = np.full(n, min_samples == 1), np.full(n, -1), np.empty(0, np.int64)
         if 1 < min_samples <= n:
-            routine, work = for_measure(measure, mark_cores), _search_work(rows) + min_samples
-            in_parallel(routine, index, eps, min_samples, core, n_items=n, work_per_item=work)
+            search_from_all(measure, mark_cores, index, eps, min_samples, core, wanted=min_samples)
         if record:
             sentence = (
                 f"{counted(core.sum(), 'core point')} among {n:,}: each has at least "
@@ -190,7 +183,6 @@ def k_distances(
     k, n = check_integer("min_samples", min_samples, minimum=1), len(rows)
     if k > n:
         raise InputError(f"min_samples={k} is more than the number of rows. Choose {n} or fewer.")
-    found, work = np.empty(n), _search_work(rows) + 20 * k
-    routine = for_measure(measure, find_kth)
-    in_parallel(routine, build_index(measure, rows), k, found, n_items=n, work_per_item=work)
+    found = np.empty(n)
+    search_from_all(measure, find_kth, build_index(measure, rows), k, found, wanted=k)
     return found

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.algorithms.density.index import Index, count_within, take_within
-from course_lib.core.compiling import kernel
+from course_lib.algorithms.density.index import Index
+from course_lib.algorithms.density.searches import count_within, places_in, take_within
+from course_lib.core.compiling import lean_kernel
 from course_lib.core.threads import paced
-from course_lib.core.types import Bools, Ints
+from course_lib.core.types import Bools, Floats, Ints
 from course_lib.proximity.measures import Measure, for_measure
 
 
@@ -18,24 +19,25 @@ class Growth(NamedTuple):
     labels: Ints
     queue: Ints
     progress: Ints  # the points examined, the points queued, the next seed, the clusters founded
+    scratch: Floats
 
 
-@kernel
+@lean_kernel
 def mark_cores(
-    index: Index, eps: float, min_samples: int, core: Bools, start: int, stop: int
+    index: Index, eps: float, min_samples: int, core: Bools, spare: Floats, start: int, stop: int
 ) -> None:
     """A point is a core point if at least min_samples points lie within eps of it."""
-    scratch = np.empty(index.room)
-    for i in index.pool.ids[start:stop]:
-        core[i] = count_within(index, i, eps, min_samples, scratch) >= min_samples
+    first, last = places_in(index, start, stop)
+    for i in index.pool.ids[first:last]:
+        core[i] = count_within(index, i, eps, min_samples, spare[start]) >= min_samples
 
 
-@kernel
+@lean_kernel
 def grow(index: Index, eps: float, core: Bools, growth: Growth, rounds: int) -> int:
     """Each core point in the queue claims its free neighbours, which then join the queue."""
-    labels, queue, progress = growth
+    labels, queue, progress, scratch = growth
     examined, queued, seed, founded = progress
-    scratch, i = np.empty(index.room), -1
+    i = -1
     for _ in range(rounds):
         while examined < queued and not core[queue[examined]]:
             examined += 1  # a border point claims nothing
@@ -70,7 +72,7 @@ def grow_all(
 ) -> Iterator[Claim]:
     """Fill in `labels`, which start at -1. If `record`, pause after each claim of a free point."""
     n = len(core)
-    growth = Growth(labels, np.empty(n, np.int64), np.zeros(4, np.int64))
+    growth = Growth(labels, np.empty(n, np.int64), np.zeros(4, np.int64), np.empty(index.room))
     for start, stop in paced(2 * n + 1, one_by_one=record):  # a seed is examined twice
         _, before, _, founded = growth.progress
         point = for_measure(measure, grow)(index, eps, core, growth, stop - start)

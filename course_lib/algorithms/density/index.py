@@ -23,7 +23,6 @@ _BOXED = (
     measures.Minkowski,
 )
 _SAMPLE = 31
-_ROUNDING = 1 + 1e-12
 
 
 class Index(NamedTuple):
@@ -97,7 +96,7 @@ def build_index(measure: Measure, rows: Rows) -> Index:
     X = rows if boxed else np.empty((n, 0))
     # In many dimensions boxes rule out little, and long runs of points are measured faster.
     by_column = isinstance(pool_of(measure, rows[:1]), Columns)
-    leaf_size = min(LEAF * max(X.shape[1], 2), 1024) if by_column else 16 if boxed else 256
+    leaf_size = min(64 + 16 * X.shape[1], 256) if by_column else 16 if boxed else 256
     leaves = 1 << ((n - 1) // leaf_size).bit_length()
     order, starts, sizes = np.arange(n), np.zeros(2 * leaves, np.int64), np.full(2 * leaves, n)
     for start, stop in paced(leaves - 1):
@@ -108,98 +107,3 @@ def build_index(measure: Measure, rows: Rows) -> Index:
     homes[order] = np.repeat(np.arange(leaves, 2 * leaves), sizes[leaves:])
     room = max(int(sizes[leaves:].max()), X.shape[1])
     return Index(pool_of(measure, rows, order), starts, sizes, boxes, homes, room)
-
-
-LEAF = 24
-
-
-@inlined
-def next_leaf(index: Index, i: int, reach: float, rank: int, gaps: Floats) -> tuple[int, int]:
-    """Find the next leaf that may hold points within `reach` of row i, and measure to them.
-
-    Leaves are taken from i's own outwards: the one of a given rank is ``home ^ rank``. Start at
-    rank 0. The result is the leaf, or 0 when there are no more, and the rank to go on from.
-    """
-    home, leaves, level = index.homes[i], len(index.sizes) // 2, 0
-    while rank and not rank >> level & 1:
-        level += 1
-    while rank < leaves:
-        node = (home ^ rank) >> level
-        if index.sizes[node] and (
-            index.boxes.shape[2] == 0
-            or index.pool.to_box(i, index.boxes, node, gaps) <= reach * _ROUNDING
-        ):
-            if level == 0:
-                index.pool.measure_from(i, index.starts[node], index.sizes[node], gaps)
-                return node, rank + 1
-            level -= 1
-        else:
-            rank += 1 << level
-            while not rank >> level & 1:
-                level += 1
-    return 0, rank
-
-
-@inlined
-def count_within(index: Index, i: int, eps: float, enough: int, gaps: Floats) -> int:
-    """Count the points within eps of row i, itself included, stopping once there are `enough`."""
-    count = rank = 0
-    while count < enough:
-        leaf, rank = next_leaf(index, i, eps, rank, gaps)
-        if not leaf:
-            break
-        for j in range(index.sizes[leaf]):
-            count += gaps[j] <= eps
-    return count
-
-
-@inlined
-def take_within(index: Index, i: int, eps: float, taken: Ints, count: int, gaps: Floats) -> int:
-    """Move the points within eps of row i from the index to ``taken[count:]``; return the count."""
-    rank = 0
-    while True:
-        leaf, rank = next_leaf(index, i, eps, rank, gaps)
-        if not leaf:
-            return count
-        first, size, hits = index.starts[leaf], index.sizes[leaf], 0
-        for j in range(size):
-            hits += gaps[j] <= eps
-        if hits:
-            for j in range(size - 1, -1, -1):
-                if gaps[j] <= eps:
-                    taken[count] = index.pool.ids[first + j]
-                    count, size = count + 1, size - 1
-                    index.pool.overwrite(first + j, first + size)
-            while leaf:
-                index.sizes[leaf] -= hits
-                leaf //= 2
-
-
-@kernel
-def find_kth(index: Index, k: int, out: Floats, start: int, stop: int) -> None:
-    """Note the distance from each point to its k-th nearest, counting itself as the first."""
-    gaps, heap = np.empty(index.room), np.empty(k + 1)  # the k least so far, greatest on top
-    for place in range(start, stop):
-        i, rank = index.pool.ids[place], 0
-        for slot in range(k):
-            heap[slot] = np.inf
-        heap[k] = -np.inf
-        while heap[0] > 0:
-            leaf, rank = next_leaf(index, i, heap[0], rank, gaps)
-            if not leaf:
-                break
-            for j in range(index.sizes[leaf]):
-                if gaps[j] < heap[0]:
-                    _replace_greatest(heap, k, gaps[j])
-        out[i] = heap[0]
-
-
-@inlined
-def _replace_greatest(heap: Floats, k: int, value: float) -> None:
-    slot, child = 0, 1
-    while child < k:
-        child += heap[child + 1] > heap[child]
-        if heap[child] <= value:
-            break
-        heap[slot], slot, child = heap[child], child, 2 * child + 1
-    heap[slot] = value

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from course_lib.algorithms.hierarchy.linkages import NOBODY, Linked, lowest, singletons
-from course_lib.core.compiling import inlined, inlined_methods, kernel
+from course_lib.core.compiling import inlined, inlined_methods, lean_kernel
 from course_lib.core.errors import InputError
 from course_lib.core.threads import BLOCK_WORK
 from course_lib.core.types import Floats, Ints, Rows
@@ -64,7 +64,7 @@ def pair_of(code: int) -> tuple[int, int]:
     return code >> 31, code & (2**31 - 1)
 
 
-@kernel
+@lean_kernel
 def merge_closest(clusters: Linked, merges: Merges, rounds: int) -> None:
     """Look at every pair of clusters, merge the closest, and repeat."""
     for _ in range(min(rounds, merges.clusters_left() - 1)):
@@ -77,7 +77,7 @@ def merge_closest(clusters: Linked, merges: Merges, rounds: int) -> None:
         merge(clusters, first, second, least, merges)
 
 
-@kernel
+@lean_kernel
 def follow_chain(clusters: Linked, chain: Ints, length: Ints, merges: Merges, rounds: int) -> None:
     """Walk from a cluster to its nearest, and on, until the walk turns back. Merge that pair."""
     for _ in range(rounds):
@@ -103,12 +103,18 @@ def place_in(chain: Ints, length: int, b: int) -> int:
     return -1
 
 
-@kernel
+@lean_kernel
 def grow_spanning_tree(
-    outside: Pool, gaps: Floats, links: Ints, newest: Ints, merges: Merges, rounds: int
+    outside: Pool,
+    gaps: Floats,
+    links: Ints,
+    newest: Ints,
+    fresh: Floats,
+    merges: Merges,
+    rounds: int,
 ) -> None:
     """Prim's algorithm: the point nearest to the tree joins it, by its shortest link."""
-    fresh, ids = np.empty(len(gaps)), outside.ids
+    ids = outside.ids
     for _ in range(min(rounds, merges.clusters_left() - 1)):
         left, joined = merges.clusters_left() - 1, ids[newest[0]]
         outside.overwrite(newest[0], left)
@@ -133,7 +139,7 @@ def grow_spanning_tree(
         merges.tally[1] += left
 
 
-@kernel
+@lean_kernel
 def merge_by_bounds(
     clusters: Linked, bounds: Floats, links: Ints, seen: Ints, merges: Merges, rounds: int
 ) -> None:
@@ -172,7 +178,7 @@ def find_merges(measure: Measure, rows: Rows, linkage: str, plain: bool) -> Merg
     work = rows.size
     if linkage == "single" and not plain:
         pool = pool_of(measure, rows)
-        state = pool, np.full(n, np.inf), np.full(n, NOBODY), np.zeros(1, np.int64)
+        state = pool, np.full(n, np.inf), np.full(n, NOBODY), np.zeros(1, np.int64), np.empty(n)
         routine = grow_spanning_tree
     elif plain:
         routine, state, work = merge_closest, (singletons(measure, rows, linkage),), n * work

@@ -1,0 +1,46 @@
+"""Pictures of density: core and border points, and the cells of a grid."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba_array
+
+from course_lib.core.errors import InputError
+from course_lib.core.types import Data, Ints
+from course_lib.display.plot.plane import clusters, coordinates, points
+from course_lib.display.plot.tones import COLOURS, GREY, INK, steady
+
+
+def cores(ax: Axes, X: Data, model: Any, *, size: float = 7) -> Ints:
+    """Draw a fitted `DBSCAN`: core points large, border points small, and noise as crosses.
+
+    Returns each point's colour number, as `clusters` does.
+    """
+    xy, kinds, numbers = coordinates(X), model.kinds_, steady(ax, model.labels_)
+    if len(xy) != len(kinds):
+        raise InputError(f"There are {len(xy)} points to draw, but {len(kinds)} labels.")
+    points(ax, X, visible=False)  # sets the limits and names the axes
+    for kind, scale in (("core", 1.0), ("border", 0.6)):
+        clusters(ax, xy[kinds == kind], numbers[kinds == kind], size=scale * size)
+        points(ax, xy[:0], size=scale * size, color=INK, label=kind)
+    cross = {"marker": "x", "markeredgecolor": GREY, "markeredgewidth": 1.2}
+    points(ax, xy[kinds == "noise"], size=0.7 * size, label="noise", **cross)
+    return numbers
+
+
+def cells(ax: Axes, positions: Data, numbers: Data, cell_size: Data, origin: Data = 0.0) -> None:
+    """Shade the cells of a `GridClustering` in two dimensions, in the colours of `numbers`.
+
+    `positions` are its ``cells_``, or some of them. A cell numbered -1 is only outlined.
+    """
+    square = np.array([[0, 0], [0, 1], [1, 1], [1, 0]])
+    corners = origin + (coordinates(positions)[:, None] + square) * cell_size
+    tones = np.asarray(numbers)
+    fills = to_rgba_array(COLOURS, 0.3)[tones % len(COLOURS)]
+    fills[tones < 0] = 0
+    shapes = PolyCollection(
+        corners, facecolors=fills, edgecolors="#BBBBBB", linewidths=0.6, zorder=1
+    )
+    ax.add_collection(shapes, autolim=False)

@@ -1,0 +1,118 @@
+"""Dendrograms, drawn as one line for each colour so that they can follow a slider."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from scipy.cluster.hierarchy import is_valid_linkage
+
+from course_lib.algorithms.hierarchy.tree import branches, sides
+from course_lib.core.checks import check_labels
+from course_lib.core.errors import InputError
+from course_lib.core.types import Data, Floats, Ints
+from course_lib.display.plot.tones import COLOURS, FAINT, INK, colour
+
+
+def dendrogram(
+    ax: Axes,
+    tree: Any,
+    numbers: Data = None,
+    *,
+    names: Sequence[Any] | None = None,
+    made: int | None = None,
+    cut: float | None = None,
+) -> Ints:
+    """Draw a tree, with its leaves along the foot and each merge at its height.
+
+    Parameters
+    ----------
+    ax : matplotlib axes
+        Its vertical limits are kept if they are already fixed.
+    tree : fitted `Agglomerative` or `Divisive`, or a matrix in SciPy's format
+    numbers : array-like of shape (n,), optional
+        Each row's colour number, as `clusters` returns it; by default an estimator's labels. A
+        branch whose leaves share a number takes that colour.
+    names : sequence of length n, optional
+        Texts for the leaves, in the order of the rows.
+    made : int, optional
+        Draw all but the first `made` merges faintly.
+    cut : float, optional
+        Draw a dashed line at this height.
+
+    Returns
+    -------
+    ndarray of shape (n,)
+        The rows, from left to right. Leaf p of them stands at x = p.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from course_lib import Agglomerative
+    >>> dendrogram(Figure().subplots(), Agglomerative().fit([[0], [9], [1]]))
+    array([0, 2, 1])
+    """
+    matrix = tree.linkage_matrix_ if hasattr(tree, "linkage_matrix_") else _checked(tree)
+    n, (order, spans) = len(matrix) + 1, sides(matrix)
+    numbers = np.asarray(getattr(tree, "labels_", np.full(n, -1)) if numbers is None else numbers)
+    for name, given in (("numbers", numbers), ("names", names)):
+        if given is not None and len(given) != n:
+            raise InputError(f"The tree has {n} leaves, but {name} has {len(given)} entries.")
+    in_order = (numbers if numbers.dtype.kind == "i" else check_labels(numbers))[order]
+    changes = np.concatenate([[0], np.cumsum(np.diff(in_order) != 0)])
+    shared = (changes[spans[:, 0]] == changes[spans[:, 2] - 1]) & (in_order[spans[:, 0]] >= 0)
+    tones = np.where(shared, in_order[spans[:, 0]] % len(COLOURS), -1)
+    tones[n if made is None else made :] = -2
+
+    top = matrix[np.isfinite(matrix[:, 2]), 2].max(initial=0) or 1.0
+    arches = _arches(matrix, off_the_top=2 * top)
+    for tone in np.unique(tones).tolist():
+        x, y = arches[:, tones == tone].reshape(2, -1)
+        ink = FAINT if tone == -2 else INK if tone == -1 else colour(tone)
+        ax.add_artist(Line2D(x, y, color=ink, linewidth=2 if n <= 40 else 1))
+    if cut is not None:
+        edges = [-0.02 * n - 0.5, 1.02 * n - 0.5]
+        ax.add_artist(Line2D(edges, [cut, cut], color=INK, ls="--", linewidth=1.2, label="cut"))
+    ax.set_xlim(-0.02 * n - 0.5, 1.02 * n - 0.5)
+    if ax.get_autoscaley_on():
+        ax.set_ylim(0, 1.05 * top)
+    if names is None:
+        ax.set_xticks([])
+    else:
+        texts = np.array([str(name) for name in names])[order]
+        ax.set_xticks(range(n), texts, rotation=90 if sum(map(len, texts)) > 30 else 0)
+    ax.xaxis.label.set_text(ax.get_xlabel() or "objects")
+    ax.yaxis.label.set_text(ax.get_ylabel() or "height")
+    return order
+
+
+def _checked(tree: Data) -> Floats:
+    try:
+        matrix = np.array(tree, dtype=np.float64, order="C")
+        is_valid_linkage(matrix, throw=True)
+        children = matrix[:, :2].astype(np.int64)
+        sizes = np.concatenate([np.ones(len(matrix) + 1), matrix[:, 3]])
+        if not np.array_equal(sizes[children].sum(axis=1), matrix[:, 3]):
+            raise ValueError("Its sizes do not add up.")
+        if sorted(children.ravel().tolist()) != list(range(2 * len(matrix))):
+            raise ValueError("Each node must merge exactly once.")
+    except (TypeError, ValueError, IndexError) as error:
+        raise InputError(
+            f"A dendrogram needs a fitted Agglomerative or Divisive, or a linkage matrix. {error}"
+        ) from None
+    return matrix
+
+
+def _arches(matrix: Floats, off_the_top: float) -> Floats:
+    """The x and the y of each merge's four corners, then a NaN to lift the pen."""
+    n, children = len(matrix) + 1, matrix[:, :2].astype(np.int64)
+    places = branches(matrix)[1][:n].tolist()
+    for a, b in children.tolist():
+        places.append((places[a] + places[b]) / 2)
+    heights = np.concatenate([np.zeros(n), np.minimum(matrix[:, 2], off_the_top)])
+    arches = np.full((2, n - 1, 5), np.nan)
+    arches[0, :, :4] = np.array(places)[children[:, [0, 0, 1, 1]]]
+    arches[1, :, :4] = heights[n:, None]
+    arches[1][:, [0, 3]] = heights[children]
+    return arches
