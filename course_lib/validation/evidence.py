@@ -1,83 +1,20 @@
 """Are there clusters at all? The same analysis, repeated on data that has none."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy.sparse import issparse
 from sklearn.pipeline import Pipeline
 
-from course_lib.core.checks import check_integer, check_labels, check_random_state, check_real
+from course_lib.core.checks import check_integer, check_random_state, check_real
 from course_lib.core.errors import InputError
 from course_lib.core.types import Data, Seed
-from course_lib.proximity.spaces import SPACES, Metric, space_for
+from course_lib.proximity.spaces import Metric
+from course_lib.validation.analysis import SMALLEST_CLUSTER, Analysis, own_metric
 from course_lib.validation.coded_table import CodedTable, as_table, take_rows
 from course_lib.validation.nulls import nulls_for
 from course_lib.validation.refitting import check_counts, last_step, seeded_copy, with_count
-from course_lib.validation.silhouette import silhouette_of_rows
 from course_lib.validation.verdict import Evidence
-
-#: Fewer rows than this are outliers, however far they lie from the rest.
-SMALLEST_CLUSTER = 3
-
-
-class _Analysis(NamedTuple):
-    """Everything that was done to the data, so that it can be done to each null table too."""
-
-    models: list[Any]
-    metric: Metric
-    settings: Mapping[str, Any]
-    after_transforms: bool
-
-    def best(self, table: Any) -> tuple[float, int]:
-        """The highest mean silhouette of any of the models, and its number of clusters."""
-        found, read = [], None
-        for model in self.models:
-            labels = check_labels(np.asarray(model.fit_predict(table)))
-            sizes = np.bincount(labels[labels >= 0])
-            if (sizes >= SMALLEST_CLUSTER).sum() < 2:
-                found.append((0.0, min(len(sizes), 1)))
-                continue
-            read = read or space_for(self.metric, self.settings).learn(self._seen_by(model, table))
-            found.append((float(silhouette_of_rows(*read, labels).mean()), len(sizes)))
-        return max(found, key=lambda pair: pair[0])
-
-    def _seen_by(self, model: Any, table: Any) -> Any:
-        while self.after_transforms and isinstance(model, Pipeline):
-            table, model = model[:-1].transform(table) if len(model) > 1 else table, model[-1]
-        return table.toarray() if issparse(table) else table
-
-    def null_score(self, table: Any, otherwise: float) -> float:
-        """The best score on a null table. One that the models refuse counts against the data."""
-        try:
-            return self.best(table)[0]
-        except InputError:  # such as a table of categories with too few distinct rows
-            return otherwise
-
-
-def _own_metric(estimator: Any, table: Any) -> tuple[Metric, Mapping[str, Any]]:
-    """The metric in which the estimator sees its data."""
-    clusterer = last_step(estimator)
-    metric = getattr(clusterer, "metric", None)
-    if callable(metric) or metric in SPACES:
-        return metric, getattr(clusterer, "metric_params", None) or {}
-    if metric is not None:
-        raise InputError(
-            f'The silhouette has no metric {metric!r}. Name one, as metric="manhattan".'
-        )
-    if type(clusterer).__name__ == "KModes":
-        return "gower", {"kinds": dict.fromkeys(pd.DataFrame(table).columns, "nominal")}
-    mixed = hasattr(clusterer, "gamma") and type(clusterer).__name__ == "KPrototypes"
-    return "gower" if mixed else "euclidean", {}
-
-
-def _categories(table: Any, analysis: _Analysis) -> list[Any]:
-    """The columns that the metric treats as categories, even if they are written as numbers."""
-    if analysis.metric in ("hamming", "matching") and not analysis.after_transforms:
-        return list(pd.DataFrame(table).columns)
-    kinds = analysis.settings.get("kinds") or {}
-    return [name for name, kind in kinds.items() if kind in ("nominal", "asymmetric")]
 
 
 def cluster_evidence(
@@ -136,6 +73,10 @@ def cluster_evidence(
     categories, the gaps and the correlations; a "turned cloud", the same along the principal axes
     of the number columns; and, if all columns are numbers with no gaps, a "uniform box".
 
+    Under "gower", categories part any table into cells, which can drown a true gap among the
+    numbers. So the same clusters are also scored on the number columns alone, and either score may
+    give the evidence. The chance of a false alarm is then at most twice `level`.
+
     No evidence is not proof of no clusters. The silhouette rewards compact groups, so rings,
     overlapping groups and groups hidden among irrelevant columns can be missed. Conversely, one
     group that is bent or hollow is unlike every null model, and can pass for several.
@@ -159,28 +100,35 @@ def cluster_evidence(
     whole = as_table(X)
     table = _sample(whole, check_integer("max_rows", max_rows, 2 * SMALLEST_CLUSTER), generator)
     counts = [] if n_clusters is None else check_counts(n_clusters, minimum=2)
-    own_metric, own_settings = _own_metric(model, table) if metric is None else (metric, {})
-    analysis = _Analysis(
+    scored_by, settings = own_metric(model, table.shape[1]) if metric is None else (metric, {})
+    analysis = Analysis(
         [with_count(model, k) for k in counts] or [model],
-        own_metric,
-        own_settings if metric_params is None else metric_params,
+        scored_by,
+        settings if metric_params is None else metric_params,
         after_transforms=metric is None and isinstance(model, Pipeline),
     )
     try:
-        score, k = analysis.best(table)
-        coded = CodedTable(table, _categories(table, analysis))
+        observed = analysis.best(table)
+        coded = CodedTable(table, analysis.kinds(table.shape[1]))
     except InputError as error:
         where = f"In a random sample of {len(table)} rows: " if table is not whole else ""
         raise InputError(f"{where}{error}") from None
     nulls = nulls_for(coded)
-    scores = np.empty((len(nulls), n_null))
+    scores = np.empty((2, len(nulls), n_null))
     for row, draw in enumerate(nulls.values()):
         for column in range(n_null):
-            scores[row, column] = analysis.null_score(coded.decode(draw(generator)), score)
+            try:
+                scores[:, row, column] = analysis.best(coded.decode(draw(generator))).scores
+            except InputError:  # such as too few distinct rows: it counts against the data
+                scores[:, row, column] = observed.scores
             if progress is not None:
-                progress(row * n_null + column + 1, scores.size)
-    baselines = dict(zip(nulls, scores))
-    return Evidence(score, k, baselines, level, tuple(counts), len(table), len(whole))
+                progress(row * n_null + column + 1, len(nulls) * n_null)
+    setting = level, tuple(counts), len(table), len(whole)
+    on_all, on_numbers = (
+        Evidence(float(score), int(k), dict(zip(nulls, scores[look])), *setting, bool(look))
+        for look, (score, k) in enumerate(zip(*observed))
+    )
+    return on_numbers if on_numbers.found and not on_all.found else on_all
 
 
 def _checked_test(n_null: int, level: float) -> tuple[int, float]:

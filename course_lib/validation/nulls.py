@@ -59,21 +59,45 @@ def _mixing(values: Floats) -> Floats:
     return mixing / np.linalg.norm(mixing, axis=0)
 
 
+def _level_orders(values: Floats, is_nominal: Bools) -> dict[int, Floats]:
+    """Line up each nominal column's codes along the main trend of the whole table.
+
+    Categories have no order of their own, and only ordered things can be correlated.
+    """
+    members = {}
+    for f in np.flatnonzero(is_nominal).tolist():
+        members[f] = values[:, [f]] == np.unique(values[~np.isnan(values[:, f]), f])
+    if not members:
+        return {}
+    parts = [(m - m.mean(axis=0)) / np.sqrt(m.mean(axis=0)) for m in members.values()]
+    scores = np.column_stack(parts + [normal_scores(c) for c in values.T[~is_nominal]])
+    trend = scores @ principal_axes(scores)[0]
+    return {
+        f: values[m.argmax(axis=0), f][np.argsort(trend @ m / m.sum(axis=0))]
+        for f, m in members.items()
+    }
+
+
 def _copula(values: Floats, is_number: Bools, is_nominal: Bools) -> Draw:
     """Correlated normals, each bent to its column's distribution: a Gaussian copula."""
-    margins = [
-        (with_one_peak if number else as_observed)(c) for c, number in zip(values.T, is_number)
-    ]
-    mixing = _mixing(np.where(is_nominal & FREE(values), 0, values))
+    orders, ranked = _level_orders(values, is_nominal), values.copy()
+    for f, order in orders.items():
+        for place, code in enumerate(order):
+            ranked[values[:, f] == code, f] = place
+    margins = [with_one_peak(c) if is_number[f] else as_observed(c) for f, c in enumerate(ranked.T)]
+    mixing = _mixing(ranked)
 
     def draw(generator: np.random.Generator) -> Floats:
         shares = ndtr(generator.standard_normal(values.shape) @ mixing)
-        return np.column_stack([m.quantile(share) for m, share in zip(margins, shares.T)])
+        # Categories are dealt out by rank, so that each turns up as often as it does in the data.
+        ranks = shares[:, ~is_number].argsort(axis=0).argsort(axis=0)
+        shares[:, ~is_number] = (ranks + 0.5) / len(ranks)
+        drawn = np.column_stack([m.quantile(share) for m, share in zip(margins, shares.T)])
+        for f, order in orders.items():
+            drawn[:, f] = order.take(np.rint(drawn[:, f]).astype(np.int64), mode="clip")
+        return drawn
 
     return draw
-
-
-FREE = lambda v: True
 
 
 def cloud(table: CodedTable) -> Draw:

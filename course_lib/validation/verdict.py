@@ -30,6 +30,9 @@ class Evidence:
         The counts of clusters that were chosen among, on the data and on every null table.
     n_rows, n_rows_given : int
         The rows used, and the rows of `X`. They differ if a sample was taken.
+    numbers_only : bool
+        Whether the scores are those on the number columns of a mixed table. They are reported
+        when they give evidence and the scores on all the columns do not.
     """
 
     score: float
@@ -39,6 +42,7 @@ class Evidence:
     counts_tried: tuple[int, ...]
     n_rows: int
     n_rows_given: int
+    numbers_only: bool = False
 
     @property
     def null(self) -> str:
@@ -80,6 +84,8 @@ class Evidence:
             sentences += [
                 f"This rests on a random {self.n_rows:,} of the {self.n_rows_given:,} rows."
             ]
+        if self.numbers_only:
+            sentences += ["It lies in the number columns, so all these scores leave out the rest."]
         sentences += [
             f"The {self.n_clusters} clusters have a mean silhouette of {self.score:.2f}."
             if self.n_clusters > 1

@@ -7,18 +7,22 @@ from matplotlib.lines import Line2D
 
 from course_lib.core.checks import check_labels
 from course_lib.core.types import Data
-from course_lib.display.plot.lettering import names
-from course_lib.display.plot.tones import INK, colour
+from course_lib.display.plot import lettering
+from course_lib.display.plot.tones import GREY, INK, colour
+from course_lib.validation.verdict import Evidence
 
 #: A cluster's outline is drawn through at most this many of its sorted values.
 _OUTLINE = 200
 
 
-def silhouettes(ax: Axes, values: Data, labels: Data, *, lowest: float = -0.5) -> None:
+def silhouettes(
+    ax: Axes, values: Data, labels: Data, *, names: Any = None, lowest: float = -0.5
+) -> None:
     """Draw each object's silhouette as a bar, cluster by cluster and best first, with the mean.
 
-    Whole-number `labels` pick their colours directly, so pass what `clusters` returned. Noise is
-    left out of the bars. The axis starts at `lowest`, or at -1 if a value lies below that.
+    Whole-number `labels` pick their colours directly, so pass what `clusters` returned. `names`, a
+    list or dict by that number, replaces C1, C2... Noise is left out of the bars. The axis starts
+    at `lowest`, or at -1 if a value lies below that.
     """
     widths, numbers = np.asarray(values, dtype=float), np.asarray(labels)
     codes = check_labels(labels, len(widths))
@@ -37,8 +41,29 @@ def silhouettes(ax: Axes, values: Data, labels: Data, *, lowest: float = -0.5) -
     tones = [colour(cluster) for cluster in clusters]
     ax.add_collection(PolyCollection(outlines, facecolors=tones, linewidths=0), autolim=False)
     if 0 < len(clusters) <= 15:
-        names(ax, middles, [f"C{c + 1}" for c in clusters], offset=(3, 0), size=11)
+        texts = [f"C{c + 1}" if names is None else names[c] for c in clusters]
+        lettering.names(ax, middles, texts, offset=(3, 0), size=11)
     mean = [widths.mean()] * 2
     ax.add_line(Line2D(mean, [0, 1], color=INK, ls="--", lw=1.5, label="mean silhouette"))
     ax.set(xlim=(lowest if widths.min() >= lowest else -1, 1.2), ylim=(1, 0), yticks=[])
     ax.set(xlabel="silhouette", ylabel="objects, by cluster")
+
+
+def evidence(ax: Axes, result: Evidence, *, limits: tuple[float, float] = (0, 1)) -> None:
+    """Draw each null model's scores as a row of dots, and the data's score as a line across them.
+
+    There is evidence of clusters when the line lies to the right of every row.
+    """
+    rows = list(result.baselines.values())
+    for place, (name, scores) in enumerate(result.baselines.items()):
+        scattered = place + 0.36 * (np.arange(len(scores)) * 0.618 % 1 - 0.5)
+        look = {"marker": "o", "ms": 4.5, "mew": 0, "alpha": 0.75, "color": GREY, "ls": "none"}
+        ax.add_line(Line2D(scores, scattered, label="table with no clusters", **look))  # type: ignore[arg-type]
+        lettering.names(ax, [[limits[0], place - 0.36]], [name], offset=(5, 0), size=11)
+    ends = [-0.6, len(rows) - 0.5]
+    ax.add_line(Line2D([result.score] * 2, ends, color=colour(4), lw=2.5, label="the data"))
+    lowest = min(result.score, np.min(rows))
+    left = limits[0] if lowest > limits[0] + 0.01 else np.floor(10 * lowest - 0.2) / 10
+    columns = " on the numbers" if result.numbers_only else ""
+    ax.set(xlim=(left, limits[1]), ylim=ends[::-1], yticks=[])
+    ax.set(xlabel=f"mean silhouette{columns}", ylabel="null model")

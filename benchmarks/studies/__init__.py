@@ -1,0 +1,1 @@
+"""Statistical studies, too long to be tests. Run one with ``python -m``."""

@@ -1,0 +1,143 @@
+"""How often `cluster_evidence` finds clusters, in data that has them and in data that has none.
+
+Run ``python -m benchmarks.studies.verdict [--seeds N] [--only TEXT]``. Each seed draws new data.
+"""
+
+import argparse
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import course_lib
+from course_lib import KMeans, cluster_evidence, data
+from course_lib.validation.verdict import Evidence, p_value
+
+Generator = np.random.Generator
+N = 200
+
+
+def turned(X: np.ndarray, rng: Generator) -> np.ndarray:
+    return X @ np.linalg.qr(rng.normal(size=(X.shape[1],) * 2))[0]
+
+
+def groups(rng: Generator, centres: Any, shares: Any = None) -> np.ndarray:
+    rows = rng.choice(np.array(centres, dtype=float), N, p=shares)
+    return rows + rng.normal(size=rows.shape)
+
+
+def correlated(rng: Generator, width: int, r: float = 0.7, n: int = N) -> np.ndarray:
+    return np.sqrt(r) * rng.normal(size=(n, 1)) + np.sqrt(1 - r) * rng.normal(size=(n, width))
+
+
+def one_skewed_cause(rng: Generator) -> np.ndarray:
+    return rng.lognormal(0, 0.8, (N, 1)) + 0.5 * rng.normal(size=(N, 4))
+
+
+def with_categories(numbers: np.ndarray, rng: Generator) -> pd.DataFrame:
+    table = pd.DataFrame(numbers).add_prefix("number ")
+    table["region"] = rng.choice(["north", "south", "east"], len(table), p=[0.5, 0.3, 0.2])
+    table["member"] = rng.random(len(table)) < 0.4
+    return table
+
+
+def independent_columns(rng: Generator) -> pd.DataFrame:
+    numbers = [rng.normal(size=N), rng.uniform(size=N), rng.exponential(size=N), rng.poisson(2, N)]
+    return with_categories(np.column_stack(numbers), rng)
+
+
+def skewed_with_gaps(rng: Generator) -> pd.DataFrame:
+    numbers = np.exp(correlated(rng, 3))
+    return with_categories(np.where(rng.random(numbers.shape) < 0.1, np.nan, numbers), rng)
+
+
+def related_categories(rng: Generator) -> pd.DataFrame:
+    latent = correlated(rng, 5)
+    table = pd.DataFrame(np.exp(latent[:, :2]), columns=["income", "spending"])
+    table["grade"] = pd.cut(latent[:, 2], [-9, -0.5, 0.5, 9], labels=["low", "middle", "high"])
+    table["owner"] = latent[:, 3] > 0.3
+    table["plan"] = np.array(["plus", "basic", "gold"])[np.digitize(latent[:, 4], [-0.5, 0.5])]
+    return table
+
+
+def planted_mixed(rng: Generator) -> pd.DataFrame:
+    group = rng.integers(3, size=N)
+    table = pd.DataFrame(5 * np.eye(3)[group] + rng.normal(size=(N, 3)), columns=list("abc"))
+    for name in ("colour", "shape"):
+        kept = np.where(rng.random(N) < 0.8, group, rng.integers(3, size=N))
+        table[name] = np.array(list("xyz"))[kept]
+    return table
+
+
+class Trial(NamedTuple):
+    draw: Callable[[Generator], Any]
+    has_groups: bool
+    scaled: bool = False
+
+
+TRIALS = {
+    "uniform square": Trial(lambda rng: rng.uniform(size=(N, 2)), False),
+    "uniform, 5 columns": Trial(lambda rng: rng.uniform(size=(N, 5)), False),
+    "uniform, 1 column": Trial(lambda rng: rng.uniform(size=(N, 1)), False),
+    "uniform strip, turned": Trial(lambda r: turned(r.uniform(size=(N, 2)) * [4, 1], r), False),
+    "stretched Gaussian": Trial(lambda rng: turned(rng.normal(size=(N, 2)) * [5, 1], rng), False),
+    "Gaussian, 20 columns": Trial(lambda rng: correlated(rng, 20, 0.3), False),
+    "lognormal": Trial(lambda rng: rng.lognormal(size=(N, 2)), False),
+    "lognormal, correlated": Trial(lambda rng: np.exp(correlated(rng, 4)), False),
+    "lognormal, turned": Trial(lambda rng: turned(rng.lognormal(size=(N, 2)), rng), False),
+    "one skewed cause": Trial(one_skewed_cause, False),
+    "heavy tails": Trial(lambda rng: rng.standard_t(3, (N, 3)), False),
+    "counts": Trial(lambda rng: rng.poisson(2, (N, 3)), False),
+    "mixed, independent": Trial(independent_columns, False),
+    "mixed, skewed and correlated": Trial(
+        lambda rng: with_categories(np.exp(correlated(rng, 3)), rng), False
+    ),
+    "mixed, skewed, with gaps": Trial(skewed_with_gaps, False),
+    "mixed, one skewed cause": Trial(lambda r: with_categories(one_skewed_cause(r), r), False),
+    "mixed, related categories": Trial(related_categories, False),
+    "three blobs": Trial(lambda rng: groups(rng, [[0, 0], [6, 0], [3, 5.2]]), True),
+    "three blobs in a line": Trial(lambda rng: groups(rng, [[0, 0], [6, 0], [12, 0]]), True),
+    "three blobs in a turned line": Trial(
+        lambda rng: turned(groups(rng, [[0, 0], [6, 0], [12, 0]]), rng), True
+    ),
+    "three blobs, 10 columns": Trial(lambda rng: groups(rng, 4.3 * np.eye(10)[:3]), True),
+    "two blobs, 9 to 1": Trial(lambda rng: groups(rng, [[0, 0], [8, 0]], [0.9, 0.1]), True),
+    "mixed, three groups": Trial(planted_mixed, True),
+    "penguins": Trial(lambda rng: data.penguins()[0], True),
+    "penguins, with species": Trial(lambda rng: pd.concat(data.penguins(), axis=1), True),
+    "penguins, without sex": Trial(lambda rng: data.penguins()[0].drop(columns="sex"), True),
+    "iris": Trial(lambda rng: data.iris()[0].to_numpy(), True),
+    "wine, standardised": Trial(lambda rng: data.wine()[0].to_numpy(), True, scaled=True),
+}
+
+
+def judge(name: str, seed: int, counts: range = range(2, 6)) -> Evidence:
+    """The verdict on one draw: by k-means for numbers, and by k-medoids on Gower otherwise."""
+    trial, rng = TRIALS[name], np.random.default_rng(seed)
+    X = trial.draw(rng)
+    model = course_lib.KMedoids(2, metric="gower") if hasattr(X, "columns") else KMeans()
+    model = make_pipeline(StandardScaler(), model) if trial.scaled else model
+    return cluster_evidence(X, model, counts, random_state=rng)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=40)
+    parser.add_argument("--only", default="", help="run the data sets whose names hold this")
+    options = parser.parse_args()
+    print(f"Seeds of {options.seeds} with evidence of clusters, and with each null model alone")
+    for name in (name for name in TRIALS if options.only in name):
+        runs = [judge(name, seed) for seed in range(options.seeds)]
+        alone = {
+            null: sum(p_value(run.score, run.baselines[null]) <= run.level for run in runs)
+            for null in runs[0].baselines
+        }
+        truth = "groups" if TRIALS[name].has_groups else "none"
+        print(f"{name:30}{truth:7}{sum(run.found for run in runs):4}   {alone}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
