@@ -19,4 +19,5 @@ from .tones import colour as colour
 from .tones import marker as marker
 from .tones import steady as steady
 from .trees import dendrogram as dendrogram
+from .validity import evidence as evidence
 from .validity import silhouettes as silhouettes
