@@ -1,3 +1,4 @@
+from .blends import memberships as memberships
 from .borders import borders as borders
 from .charts import bars as bars
 from .charts import matrix as matrix
