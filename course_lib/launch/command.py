@@ -40,6 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     job.add_argument(
         "--folder",
         "--notebook-dir",
+        "--ServerApp.root_dir",
         type=_folder,
         metavar="DIR",
         help="work in DIR, first copying the lessons that it lacks "
@@ -80,10 +81,7 @@ def _compile() -> None:
 def _open(folder: Path, for_jupyter: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    ours = {
-        "--ServerApp.root_dir": folder,
-        "--LabApp.default_url": f"/lab/tree/{lessons()[0].name}",
-    }
-    given = {argument.partition("=")[0] for argument in for_jupyter}
-    defaults = [f"{name}={value}" for name, value in ours.items() if name not in given]
-    LabApp.launch_instance([*defaults, *for_jupyter])
+    ours = [f"--ServerApp.root_dir={folder}"]
+    if not any(argument.startswith("--LabApp.default_url") for argument in for_jupyter):
+        ours.append(f"--LabApp.default_url=/lab/tree/{lessons()[0].name}")
+    LabApp.launch_instance([*ours, *for_jupyter])

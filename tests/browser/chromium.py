@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 #: Generous, because a cell may have to compile on a busy machine. No test asserts a time.
-PATIENCE_MS = 240_000
+PATIENCE_MS = 120_000
 
 _NAMES = ["chromium", "chromium-browser", "google-chrome"]
 _FLAGS = [
@@ -27,7 +27,7 @@ def chromium():
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
     if program is None:
         raise RuntimeError("These tests need Chromium. Install it, or set CHROMIUM to its path.")
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=PATIENCE_MS / 2)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         yield browser

@@ -1,0 +1,31 @@
+"""What can be checked of the Binder image with no Docker engine."""
+
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_dockerfile_uses_our_configuration():
+    command = [sys.executable, "-m", "repo2docker", "--no-build", "--user-name=jovyan"]
+    dockerfile = subprocess.check_output([*command, "--user-id=1000", ROOT], text=True)
+    for file in ("environment.yml", "postBuild", "start"):
+        assert f"binder/{file}" in dockerfile
+    assert "environment.py-3.12-" in dockerfile
+    assert (ROOT / "binder/apt.txt").read_text().strip() in dockerfile
+
+
+def test_start_runs_its_command_on_one_thread_and_a_portable_processor():
+    script = """if True:
+        import numba
+        from course_lib.core.threads import thread_count
+        print(thread_count(), numba.config.CPU_NAME, repr(numba.config.CPU_FEATURES))
+    """
+    host = os.environ | {"OMP_NUM_THREADS": "64"}
+    command = [ROOT / "binder/start", sys.executable, "-c", script]
+    threads, *processor = subprocess.check_output(command, env=host, text=True).split()
+    assert threads == "1"
+    assert processor == ["x86-64-v3", "''"] or platform.machine() != "x86_64"

@@ -1,0 +1,114 @@
+"""The course as it reaches a student who has no checkout."""
+
+import os
+import subprocess
+import tarfile
+import zipfile
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+import nbformat
+import pytest
+
+from course_lib.launch.lessons import lessons
+from tests.browser.lab import jupyter_lab
+
+ROOT = Path(__file__).parents[2]
+UV = os.environ.get("UV", "uv")  # `uv run` says where it is
+LESSON = "03_sequential_clustering.ipynb"
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """The source archive, and the wheel that is built from it."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(UV, "build", "--out-dir", folder, ROOT)
+    return next(folder.glob("*.tar.gz")), next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def programs(built, tmp_path_factory):
+    """The folder of programs of a clean environment that holds the wheel."""
+    environment = tmp_path_factory.mktemp("student")
+    run(UV, "venv", environment)
+    run(UV, "pip", "install", "--python", environment, built[1])
+    return environment / ("Scripts" if os.name == "nt" else "bin")
+
+
+def contents(archive):
+    if archive.suffix == ".whl":
+        with zipfile.ZipFile(archive) as wheel:
+            return {name: wheel.read(name) for name in wheel.namelist()}
+    with tarfile.open(archive) as source:
+        return {
+            m.name.partition("/")[2]: source.extractfile(m).read() for m in source if m.isfile()
+        }
+
+
+def test_the_wheel_holds_every_lesson_and_every_file_of_the_package(built):
+    package = {
+        path.relative_to(ROOT).as_posix()
+        for path in (ROOT / "course_lib").rglob("*")
+        if path.is_file() and not {"__pycache__", ".ipynb_checkpoints"} & set(path.parts)
+    }
+    notebooks = {f"course_lib/notebooks/{lesson.name}" for lesson in lessons()}
+    held = {name for name in contents(built[1]) if not name.startswith("clustering_course-")}
+    assert held == package | notebooks
+
+
+def test_neither_archive_holds_graded_work(built):
+    for archive in built:
+        for name, content in contents(archive).items():
+            assert "coursework" not in Path(name).parts
+            assert b"BEGIN SOLUTION" not in content and b"BEGIN HIDDEN TESTS" not in content, name
+
+
+def test_the_wheel_runs_a_lesson_with_no_tool_of_the_tests_or_the_instructor(programs, tmp_path):
+    where = run(
+        programs / "python", "-c", "import course_lib as c; print(c.__file__)", cwd=tmp_path
+    )
+    assert Path(where.strip()).is_relative_to(programs.parent)
+    installed = run(UV, "pip", "freeze", "--python", programs.parent)
+    assert "pytest" not in installed and "nbgrader" not in installed
+
+    run(programs / "clustering-course", "--copy", "work", cwd=tmp_path)
+    run(programs / "jupyter", "execute", "--output=ran", LESSON, cwd=tmp_path / "work")
+    ran, saved = (nbformat.read(tmp_path / "work" / name, 4) for name in ("ran.ipynb", LESSON))
+    assert ran != saved
+    assert pictures(ran) == pictures(saved) > 4
+
+
+def pictures(notebook):
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return sum("image/png" in output.get("data", {}) for output in outputs)
+
+
+def test_the_command_serves_a_copy_and_an_upgrade_spares_it(built, programs, tmp_path, monkeypatch):
+    folder = tmp_path / "clustering-lessons"
+    run(programs / "clustering-course", "--copy", folder)
+    (folder / LESSON).write_text("my work")
+    deleted = folder / lessons()[-1].name
+    deleted.unlink()
+    again = ["--reinstall-package", "clustering-course"]
+    run(UV, "pip", "install", "--python", programs.parent, *again, built[1])
+
+    for home in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(home, str(tmp_path))
+    with jupyter_lab([programs / "clustering-course"], tmp_path) as server:
+        assert server.folder == folder
+        signed = {"Authorization": f"token {server.token}"}
+        with urlopen(Request(server.url, headers=signed)) as page:
+            assert f"/lab/tree/{lessons()[0].name}" in page.url
+    assert "course_lib.launch.saving | extension was successfully loaded" in server_log(tmp_path)
+    assert (folder / LESSON).read_text() == "my work"
+    assert deleted.read_bytes() == lessons()[-1].read_bytes()
+
+
+def server_log(scratch):
+    return (scratch / "server.log").read_text()
