@@ -74,7 +74,8 @@ def inlined_methods(cls: Class) -> Class:
 
     Methods that share a name, in whichever class, must take the same parameters. A method
     called ``distance`` is compiled as an `inlined_sum`. The tuple needs at least one field:
-    Numba cannot call a method of an empty one.
+    Numba cannot call a method of an empty one. No named tuple that a kernel takes may have a
+    field with the name of any such method.
     """
     for name, method in vars(cls).items():
         if inspect.isfunction(method) and not name.startswith("_"):

@@ -45,7 +45,7 @@ def pairwise(X: Data, Y: Data = None, metric: Metric = "euclidean", **params: An
     **params
         ``p`` for "minkowski"; ``ranges`` for "log_range", by default those of `X` and `Y`
         together; ``weights``, one for each column, for all but "log_range". A function
-        receives them as keyword arguments.
+        receives them as keyword arguments. For "gower", see `gower`.
 
     Returns
     -------
@@ -65,7 +65,11 @@ def pairwise(X: Data, Y: Data = None, metric: Metric = "euclidean", **params: An
            [2., 0.]])
     """
     space = space_for(metric, params)
-    if Y is None:
-        measure, rows = space.learn(X)
-        return distances(measure, rows, rows)
-    return distances(*space.learn_both(X, Y))
+    space.strict = False
+    if Y is not None:
+        return distances(*space.learn_both(X, Y))
+    measure, rows = space.learn(X)
+    matrix = distances(measure, rows, rows)
+    if metric == "gower":  # a row of gaps shares no column even with itself
+        np.fill_diagonal(matrix, 0)
+    return matrix
