@@ -36,6 +36,7 @@ from .display.explorer import explore as explore
 from .display.explorer import figure as figure
 from .display.source import show_source as show_source
 from .display.step_through import step_through as step_through
+from .display.workbench.bench import workbench as workbench
 from .proximity.axioms import check_axioms as check_axioms
 from .proximity.contingency import binary_counts as binary_counts
 from .proximity.contingency import contingency_table as contingency_table
