@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from course_lib.core.errors import InputError
 from course_lib.core.types import Ints
 from course_lib.data.reading.categories import as_categories
-from course_lib.data.reading.notes import Notes, quoted, some
 from course_lib.data.reading.layout import Body
+from course_lib.data.reading.notes import Notes, quoted, some
 from course_lib.data.reading.values import Readings, as_date, as_number, gist, is_gap
 
 TYPES = ("number", "date", "category", "text")

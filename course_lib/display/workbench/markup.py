@@ -1,0 +1,64 @@
+"""The workbench's HTML. Every text passes through `escape`, so a table's words stay words."""
+
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+import pandas as pd
+
+_NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'
+
+
+def heading(text: str) -> widgets.HTML:
+    """The title of a stage."""
+    rule = "border-bottom:1px solid var(--jp-border-color2, #ddd)"
+    return widgets.HTML(
+        f'<h4 style="margin:14px 0 4px;font-size:1.15em;{rule}">{escape(text)}</h4>'
+    )
+
+
+def paragraph(text: str, *, warning: bool = False) -> str:
+    """A sentence or two, marked if it needs attention."""
+    look = "line-height:1.4;margin:3px 0;max-width:900px"
+    if warning:
+        look += ";border-left:4px solid #E69F00;padding-left:8px"
+    return f'<p {_NO_MATHS} role="status" style="{look}">{"⚠ " * warning}{escape(text)}</p>'
+
+
+def phrase(text: str, detail: str = "") -> str:
+    """A name with a quieter line under it, each cut short to its box."""
+    look = "overflow:hidden;text-overflow:ellipsis;white-space:nowrap;line-height:1.25"
+    return (
+        f'<div {_NO_MATHS} title="{escape(f"{text}: {detail}")}">'
+        f'<div style="{look};font-weight:600">{escape(text)}</div>'
+        f'<div style="{look};opacity:0.75">{escape(detail)}</div></div>'
+    )
+
+
+def grid(table: pd.DataFrame) -> str:
+    """A table of text with its index, which scrolls if it is large."""
+
+    def row(name: Any, cells: Any, tag: str) -> str:
+        look = 'style="padding:2px 10px;text-align:left;white-space:nowrap;line-height:1.5"'
+        texts = "".join(f"<{tag} {look}>{escape(str(cell))}</{tag}>" for cell in cells)
+        return f"<tr><th {look}>{escape(str(name))}</th>{texts}</tr>"
+
+    body = "".join(row(name, cells, "td") for name, cells in zip(table.index, table.to_numpy()))
+    return (
+        f'<div {_NO_MATHS} tabindex="0" style="overflow:auto;max-height:420px">'
+        f'<table style="border-collapse:collapse">{row("", table.columns, "th")}{body}</table></div>'
+    )
+
+
+def code(text: str) -> str:
+    """Code, all of which one click selects."""
+    look = "line-height:1.35;padding:8px;white-space:pre-wrap;user-select:all"
+    tint = "background:var(--jp-layout-color2, #eee)"
+    return f'<pre {_NO_MATHS} style="{look};{tint}">{escape(text)}</pre>'
+
+
+def labelled(control: Any, description: str, width: str = "auto") -> Any:
+    """Give a control its label, in full."""
+    control.description, control.style.description_width = description, "initial"
+    control.layout.width, control.layout.max_width = width, "100%"
+    return control
