@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 import ipywidgets as widgets
+import traitlets
 from IPython.display import display
 
 from course_lib.core.errors import InputError
@@ -14,6 +15,11 @@ from course_lib.display.canvas import Canvas
 
 Drawing = Callable[..., str | None]
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+class _Picture(widgets.Image):
+    # The browser's code for a tooltip reads `description`, and fails on a widget that has none.
+    description = traitlets.Unicode("").tag(sync=True)
 
 
 class Explorer:
@@ -42,7 +48,7 @@ class Explorer:
             _prepare(name, control)
             control.observe(self._moved, names="value")
         width = f"{canvas.figsize[0] * style.DPI:.0f}px"
-        self.image = widgets.Image(format="jpeg", tooltip=self.description)
+        self.image = _Picture(format="jpeg", tooltip=self.description)
         self.image.layout = widgets.Layout(width=width, max_width="100%", object_fit="contain")
         self.caption_widget = widgets.HTML()
 
@@ -116,6 +122,12 @@ def _prepare(name: str, control: Any) -> None:
     if not control.description:
         control.description = name.replace("_", " ")
     control.style.description_width = "initial"
+    if isinstance(control, widgets.FloatSlider) and control.readout_format == ".2f":
+        places = max(len(f"{x:.6f}".rstrip("0").split(".")[1]) for x in (control.step, control.min))
+        control.readout_format = f".{places}f"
+    if isinstance(control, widgets.ToggleButtons):
+        control.style.button_width = "auto"
+        control.layout.display, control.layout.flex_flow = "flex", "row wrap"
     if control.layout.width is None:
         control.layout.width = "400px" if hasattr(control, "readout") else "auto"
         control.layout.max_width = "100%"
