@@ -1,6 +1,6 @@
 """How often `cluster_evidence` finds clusters, in data that has them and in data that has none.
 
-Run ``python -m benchmarks.studies.verdict [--seeds N] [--only TEXT]``. Each seed draws new data.
+Run ``python -m benchmarks.studies.verdict [--seeds N] [--only NAME...]``. Each seed draws new data.
 """
 
 import argparse
@@ -12,8 +12,7 @@ import pandas as pd
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-import course_lib
-from course_lib import KMeans, cluster_evidence, data
+from course_lib import KMeans, KMedoids, cluster_evidence, data
 from course_lib.validation.verdict import Evidence, p_value
 
 Generator = np.random.Generator
@@ -118,7 +117,7 @@ def judge(name: str, seed: int, counts: range = range(2, 6)) -> Evidence:
     """The verdict on one draw: by k-means for numbers, and by k-medoids on Gower otherwise."""
     trial, rng = TRIALS[name], np.random.default_rng(seed)
     X = trial.draw(rng)
-    model = course_lib.KMedoids(2, metric="gower") if hasattr(X, "columns") else KMeans()
+    model = KMedoids(2, metric="gower") if hasattr(X, "columns") else KMeans()
     model = make_pipeline(StandardScaler(), model) if trial.scaled else model
     return cluster_evidence(X, model, counts, random_state=rng)
 
@@ -126,10 +125,10 @@ def judge(name: str, seed: int, counts: range = range(2, 6)) -> Evidence:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=40)
-    parser.add_argument("--only", default="", help="run the data sets whose names hold this")
+    parser.add_argument("--only", nargs="+", choices=TRIALS, default=TRIALS, metavar="NAME")
     options = parser.parse_args()
     print(f"Seeds of {options.seeds} with evidence of clusters, and with each null model alone")
-    for name in (name for name in TRIALS if options.only in name):
+    for name in options.only:
         runs = [judge(name, seed) for seed in range(options.seeds)]
         alone = {
             null: sum(p_value(run.score, run.baselines[null]) <= run.level for run in runs)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib.core.errors import InputError
+from course_lib.core.tables import looks_like_distances
 from course_lib.core.types import Data, Floats
 from course_lib.proximity.mixed.schema import as_frame, learn_schema
 
@@ -16,6 +17,14 @@ def as_table(X: Data) -> Any:
     if isinstance(X, pd.DataFrame | pd.Series):
         return frame
     return frame.infer_objects().to_numpy()
+
+
+def is_distance_matrix(table: Any) -> bool:
+    """Whether a table looks like distances. A sample of its rows no longer would."""
+    if len(table) != table.shape[1]:
+        return False
+    cells = np.asarray(table)
+    return cells.dtype.kind in "iuf" and looks_like_distances(cells.astype(np.float64, copy=False))
 
 
 def take_rows(X: Any, rows: Any) -> Any:

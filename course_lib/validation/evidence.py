@@ -11,7 +11,7 @@ from course_lib.core.errors import InputError
 from course_lib.core.types import Data, Seed
 from course_lib.proximity.spaces import Metric
 from course_lib.validation.analysis import SMALLEST_CLUSTER, Analysis, own_metric
-from course_lib.validation.coded_table import CodedTable, as_table, take_rows
+from course_lib.validation.coded_table import CodedTable, as_table, is_distance_matrix, take_rows
 from course_lib.validation.nulls import nulls_for
 from course_lib.validation.refitting import check_counts, last_step, seeded_copy, with_count
 from course_lib.validation.verdict import Evidence
@@ -92,12 +92,12 @@ def cluster_evidence(
     generator = check_random_state(random_state)
     n_null, level = _checked_test(n_null, level)
     model = seeded_copy(estimator, generator)
-    if "precomputed" in (metric, getattr(last_step(model), "metric", None)):
+    whole, named = as_table(X), (metric, getattr(last_step(model), "metric", None))
+    if "precomputed" in named or (named == (None, None) and is_distance_matrix(whole)):
         raise InputError(
             "The null models imitate a table's columns, and a matrix of distances has none. Pass "
             "the table and name its metric, or use bootstrap_stability."
         )
-    whole = as_table(X)
     table = _sample(whole, check_integer("max_rows", max_rows, 2 * SMALLEST_CLUSTER), generator)
     counts = [] if n_clusters is None else check_counts(n_clusters, minimum=2)
     scored_by, settings = own_metric(model, table.shape[1]) if metric is None else (metric, {})

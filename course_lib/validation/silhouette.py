@@ -7,29 +7,60 @@ import numpy as np
 from course_lib.core.checks import check_labels
 from course_lib.core.compiling import kernel
 from course_lib.core.errors import InputError
-from course_lib.core.threads import in_parallel
+from course_lib.core.threads import BLOCK_WORK, in_parallel
 from course_lib.core.types import Data, Floats, Ints, Rows
 from course_lib.proximity.measures import Measure, for_measure
-from course_lib.proximity.pairwise import distances
 from course_lib.proximity.spaces import Metric, space_for
 
 
+#: Rows that stay in the processor's cache while all later rows pass by, and rows in one wave.
+_STRIP, _WAVE = 16, 512
+
+
 @kernel
-def mean_distances(
-    measure: Measure, X: Rows, bounds: Ints, a: Floats, b: Floats, start: int, stop: int
-) -> None:
-    """Find each row's mean distance to its own cluster, a, and to the nearest other one, b."""
-    for i in range(start, stop):
-        for j in range(len(bounds) - 1):
-            first, end = bounds[j], bounds[j + 1]
+def sum_distances(
+    measure: Measure, X: Rows, ends: Ints, a: Floats, b: Floats, start: int, stop: int
+) -> Floats:
+    """Measure from some rows of one cluster to each later row, so that every pair is met once.
+
+    The rows are sorted by cluster, and `ends` says where this cluster and each later one ends.
+    Their sums to their own cluster go in a, and their least mean to a later cluster in b. Each
+    later row's sum to them is returned.
+    """
+    back, first = np.zeros(len(X)), start
+    totals = np.zeros(stop - start)
+    for end in ends:
+        for later in range(first, end):
             total = 0.0
-            for member in range(first, end):
-                if member != i:
-                    total += measure.distance(X[i], X[member])
-            if first <= i < end:
-                a[i] = total / max(end - first - 1, 1)
+            for i in range(min(stop, later) - start):
+                distance = measure.distance(X[start + i], X[later])
+                totals[i] += distance
+                total += distance
+            back[later] = total
+        for i in range(start, stop):
+            if first == start:
+                a[i] = totals[i - start]
             else:
-                b[i] = np.minimum(b[i], total / (end - first))
+                b[i] = min(b[i], totals[i - start] / (end - first))
+            totals[i - start] = 0.0
+        first = end
+    return back
+
+
+def mean_distances(measure: Measure, X: Rows, sizes: Ints) -> tuple[Floats, Floats]:
+    """Each row's mean distance to its own cluster and to the nearest other. X is in cluster order."""
+    a, b, ends = np.zeros(len(X)), np.full(len(X), np.inf), np.cumsum(sizes)
+    routine = for_measure(measure, sum_distances)
+    for j, (first, end) in enumerate(zip((ends - sizes).tolist(), ends.tolist())):
+        to_cluster = np.zeros(len(X))
+        for top in range(first, end, _WAVE):  # in waves, since each block returns a whole column
+            rest = X[top:], ends[j:] - top, a[top:], b[top:]
+            work, count = min(rest[0].size * 4, BLOCK_WORK / _STRIP), min(_WAVE, end - top)
+            for back in in_parallel(routine, measure, *rest, n_items=count, work_per_item=work):
+                to_cluster[top:] += back
+        a[first:end] = (a[first:end] + to_cluster[first:end]) / max(end - first - 1, 1)
+        np.minimum(b[end:], to_cluster[end:] / (end - first), out=b[end:])
+    return a, b
 
 
 def cluster_sizes(labels: Ints, index: str) -> Ints:
@@ -47,17 +78,7 @@ def silhouette_of_rows(measure: Measure, rows: Rows, labels: Ints) -> Floats:
     """`silhouette` for data that a space has read, and labels numbered 0, 1, 2..."""
     sizes = cluster_sizes(labels, "The silhouette")
     order = np.argsort(labels, kind="stable")[len(labels) - sizes.sum() :]
-    members, bounds = rows[order], np.concatenate([[0], np.cumsum(sizes)])
-    a, b = np.zeros(len(order)), np.full(len(order), np.inf)
-    routine, work = for_measure(measure, mean_distances), members.size + 4 * len(order)
-    in_parallel(routine, measure, members, bounds, a, b, n_items=len(order), work_per_item=work)
-    for i in np.flatnonzero(np.isnan(a + b)):
-        other = np.isnan(distances(measure, members[i : i + 1], members)[0])
-        other[i] = False
-        raise InputError(
-            f"Rows {order[i]} and {order[other.argmax()]} have no column in common, so there is "
-            "no distance between them. Drop one of them, or fill a gap."
-        )
+    a, b = mean_distances(measure, rows[order], sizes)
     scored = (a != b) & (sizes[labels[order]] > 1)
     a, b = a[scored], b[scored]
     values = np.zeros(len(labels))
@@ -93,7 +114,7 @@ def silhouette(X: Data, labels: Data, metric: Metric = None, **params: Any) -> F
     -----
     An object alone in its cluster scores 0. So does noise, which is no cluster to the others:
     calling the awkward objects noise earns nothing for them. scikit-learn treats -1 as a cluster.
-    Time grows with the square of n, and memory only with n.
+    Each pair is measured once, so time grows with the square of n, and memory only with n.
 
     Examples
     --------

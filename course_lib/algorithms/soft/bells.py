@@ -51,7 +51,8 @@ class Family(NamedTuple):
 def typical_variances(X: Floats) -> Floats:
     """A positive squared spread for each column that one wild value cannot inflate."""
     sample = np.sort(X[:: -(-len(X) // 1000)], axis=0)
-    spreads = (sample[3 * len(sample) // 4] - sample[len(sample) // 4]) / 1.349  # a normal's is 1
+    middle = (len(sample) - 1) // 2
+    spreads = 1.4826 * np.sort(np.abs(sample - sample[middle]), axis=0)[middle]  # a normal's is 1
     if not spreads.all():
         spreads = np.where(spreads > 0, spreads, (X - X[0]).std(axis=0))
         spreads[spreads == 0] = spreads[spreads > 0].min() if spreads.any() else 1

@@ -48,21 +48,22 @@ def _share(X: Floats, centres: Floats, m: float, u: Floats) -> float:
     )
 
 
-def _moved(X: Floats, centres: Floats, m: float, u: Floats, scale: Floats) -> Floats:
-    parts = in_parallel(weighted_sums, X, u, m, scale, n_items=len(X), work_per_item=_work(centres))
-    sums, totals = (sum(part) for part in zip(*parts))
-    if totals.min() < 1e-200 and (scale == 1).all():  # u ** m has underflowed: only ratios matter
-        rescaled = 1 / np.maximum(u.max(axis=0), 1e-300)
-        return _moved(X, centres, m, u, rescaled)
-    return np.divide(sums, totals[:, None], out=centres.copy(), where=totals[:, None] > 0)
+def _moved(X: Floats, centres: Floats, m: float, u: Floats) -> Floats:
+    """The weighted means. The weights take the place of the memberships."""
+    if m > 10:  # u ** m could underflow, and within a cluster only the ratios matter
+        u /= np.maximum(u.max(axis=0), 1e-300)
+    u **= m
+    parts = in_parallel(weighted_sums, X, u, n_items=len(X), work_per_item=_work(centres))
+    sums, totals = (np.add.reduce(part) for part in zip(*parts))
+    return np.divide(sums, totals[:, None], out=centres.copy(), where=totals[:, None] > 1e-300)
 
 
 def alternate(X: Floats, centres: Floats, m: float, max_iter: int, tol: float) -> Iterator[_State]:
     """Yield the state at the start and after each round. The memberships are overwritten."""
-    u, unscaled = room_for_memberships(len(X), len(centres)), np.ones(len(centres))
+    u = room_for_memberships(len(X), len(centres))
     yield _State(0, centres, u, _share(X, centres, m, u), False)
     for rounds in range(1, max_iter + 1):
-        before, centres = centres, _moved(X, centres, m, u, unscaled)
+        before, centres = centres, _moved(X, centres, m, u)
         settled = bool(((centres - before) ** 2).sum(axis=1).max() < tol**2)
         yield _State(rounds, centres, u, _share(X, centres, m, u), settled)
         if settled:

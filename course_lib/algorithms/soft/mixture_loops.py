@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_lib.core.compiling import kernel
+from course_lib.core.compiling import kernel, lean_kernel
 from course_lib.core.types import Floats
 
 #: Rows handed to one matrix product: few enough to stay in the processor's cache.
@@ -31,7 +31,7 @@ def log_heights(
                 u[first + i, j] = peaks[j] - (squared if squared < 1e300 else 1e300) / 2
 
 
-@kernel
+@lean_kernel
 def expect(u: Floats, log_density: Floats, start: int, stop: int) -> None:
     """The E-step: turn each point's log heights into shares of their sum, by Bayes' rule."""
     for i in range(start, stop):

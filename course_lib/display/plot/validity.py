@@ -1,5 +1,7 @@
 """Pictures that judge a clustering."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
