@@ -71,7 +71,7 @@ class SelfOrganizingMap(Clusterer):
     --------
     >>> line = np.linspace(0, 1, 50).reshape(-1, 1)
     >>> chain = SelfOrganizingMap((1, 5), random_state=0).fit(line)
-    >>> abs(np.sign(np.diff(chain.cluster_centers_.ravel())).sum()).item()  # all four links in order
+    >>> abs(np.sign(np.diff(chain.cluster_centers_.ravel())).sum()).item()  # four links in order
     4.0
     """
 

@@ -136,7 +136,7 @@ def _checked_test(n_null: int, level: float) -> tuple[int, float]:
     level = check_real("level", level, above=0, maximum=0.5)
     if 1 / (n_null + 1) > level:
         raise InputError(
-            f"With n_null={n_null} the p-value is never under 1/{n_null + 1}, so nothing could pass "
+            f"With n_null={n_null} the p-value is never under 1/{n_null + 1}, so nothing passes "
             f"at level={level:g}. Raise n_null to {np.ceil(1 / level) - 1:.0f}, or raise level."
         )
     return n_null, level

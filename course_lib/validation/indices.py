@@ -15,7 +15,7 @@ from course_lib.validation.silhouette import cluster_sizes
 
 
 class Scatter(NamedTuple):
-    """The clustered rows about their means. `squares` has each row's squared distance to its own."""
+    """The clustered rows and their means. `squares` has each row's squared distance to its own."""
 
     labels: Ints
     sizes: Ints

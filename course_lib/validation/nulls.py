@@ -4,7 +4,7 @@ Each takes a `CodedTable` and returns a function that draws one array of the sam
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from scipy.special import ndtr, ndtri

@@ -12,7 +12,6 @@ from course_lib.core.types import Data, Floats, Ints, Rows
 from course_lib.proximity.measures import Measure, for_measure
 from course_lib.proximity.spaces import Metric, space_for
 
-
 #: Rows that stay in the processor's cache while all later rows pass by, and rows in one wave.
 _STRIP, _WAVE = 16, 512
 
@@ -48,7 +47,7 @@ def sum_distances(
 
 
 def mean_distances(measure: Measure, X: Rows, sizes: Ints) -> tuple[Floats, Floats]:
-    """Each row's mean distance to its own cluster and to the nearest other. X is in cluster order."""
+    """Each row's mean distance to its own cluster and the nearest other. X is in cluster order."""
     a, b, ends = np.zeros(len(X)), np.full(len(X), np.inf), np.cumsum(sizes)
     routine = for_measure(measure, sum_distances)
     for j, (first, end) in enumerate(zip((ends - sizes).tolist(), ends.tolist())):

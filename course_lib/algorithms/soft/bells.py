@@ -23,7 +23,7 @@ class Bells(NamedTuple):
 
 
 class Family(NamedTuple):
-    """Which covariances are allowed: their `shape`, and the `floor` under each column's variance."""
+    """Which covariances are allowed: their `shape`, and a `floor` for each column's variance."""
 
     shape: str
     floor: Floats

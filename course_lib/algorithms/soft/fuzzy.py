@@ -157,7 +157,7 @@ class FuzzyCMeans(Clusterer):
         self.n_iter_, self.converged_ = state.rounds, state.settled
 
     def predict_memberships(self, X: Data) -> Floats:
-        """Share new rows among the fitted centres. Returns an array of shape (n_rows, n_clusters)."""
+        """Share new rows among the fitted centres, in an array of shape (n_rows, n_clusters)."""
         check_is_fitted(self, "labels_")
         points = as_points(X, self, reset=False) - self._origin
         u = room_for_memberships(len(points), len(self._centres))
@@ -173,7 +173,7 @@ def _sentence(state: _State) -> str:
     if not state.rounds:
         return f"The points are shared among the first centres. The cost is {state.cost:.5g}."
     return (
-        f"Round {state.rounds}: the centres move to their weighted means, and the points are shared "
-        f"out again. The cost is {state.cost:.5g}."
+        f"Round {state.rounds}: the centres move to their weighted means, and the points are "
+        f"shared out again. The cost is {state.cost:.5g}."
         + (" No centre moved by more than the tolerance, so the run ends." if state.settled else "")
     )

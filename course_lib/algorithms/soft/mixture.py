@@ -9,7 +9,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from course_lib.algorithms.soft.bells import (
     SHAPES,
-    Bells,
     Family,
     State,
     e_step,
