@@ -5,6 +5,9 @@ from .charts import matrix as matrix
 from .density import cells as cells
 from .density import cores as cores
 from .lettering import names as names
+from .models import ellipses as ellipses
+from .models import mosaic as mosaic
+from .models import net as net
 from .plane import centres as centres
 from .plane import circles as circles
 from .plane import clusters as clusters
