@@ -14,7 +14,8 @@ def penguins() -> tuple[pd.DataFrame, pd.Series]:
     Notes
     -----
     Collected by Kristen Gorman and the Palmer Station Long Term Ecological Research programme
-    (Gorman, Williams and Fraser, 2014), and prepared by Horst, Hill and Gorman (2020). Licence: CC0.
+    (Gorman, Williams and Fraser, 2014), and prepared by Horst, Hill and Gorman (2020).
+    Licence: CC0.
 
     Examples
     --------

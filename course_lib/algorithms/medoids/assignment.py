@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib.core.checks import too_few_distinct_rows
-from course_lib.core.compiling import kernel
+from course_lib.core.compiling import lean_kernel
 from course_lib.core.errors import InputError
 from course_lib.core.threads import in_parallel
 from course_lib.core.types import Floats, Ints, Rows
@@ -28,7 +28,7 @@ class Assignment(NamedTuple):
         return float(self.gaps.sum())
 
 
-@kernel
+@lean_kernel
 def find_medoids(
     measure: Measure, X: Rows, medoids: Rows, labels: Ints, gaps: Floats, start: int, stop: int
 ) -> None:

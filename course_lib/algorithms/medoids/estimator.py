@@ -1,5 +1,6 @@
 """The k-medoids estimator."""
 
+import warnings
 from collections.abc import Generator, Iterator
 from typing import Any
 
@@ -53,7 +54,7 @@ class KMedoids(Clusterer):
         The most laps of all the swaps in one descent. With 0, the start is the answer.
     max_failures : int, optional
         "random_swap" stops after this many failures in a row; by default, when all swaps fail.
-    n_perturbations : int, default 20
+    n_perturbations : int, default 12
         For "iterated", and for each of CLARA's samples.
     sample_size : int, optional
         The rows in each of CLARA's samples, by default 240 + 4 k.
@@ -78,6 +79,9 @@ class KMedoids(Clusterer):
     All methods but CLARA hold an n by n matrix, and refuse one over half of the memory. They end
     where no single swap helps, which need not be the optimum. CLARA's memory is linear in n.
 
+    Under "gower", rows with many gaps seem close to the rest and are favoured as medoids. A
+    warning names any medoid that has no more than half the values of a typical row.
+
     Examples
     --------
     >>> from course_lib import edit_distance
@@ -96,7 +100,7 @@ class KMedoids(Clusterer):
         init: Any = None,
         max_iter: int = 300,
         max_failures: int | None = None,
-        n_perturbations: int = 20,
+        n_perturbations: int = 12,
         sample_size: int | None = None,
         n_draws: int = 5,
         random_state: Seed = None,
@@ -130,6 +134,8 @@ class KMedoids(Clusterer):
         self.medoid_indices_, self.inertia_ = medoids, float(gaps.sum())
         self._space, self._medoid_rows = space, rows[medoids]
         self.cluster_centers_ = _as_given(X, space, rows, medoids)
+        if isinstance(space, Mixed):
+            _warn_of_hollow_medoids(rows[:, space.schema.weights > 0], medoids)
         if record:
             sentence = f"{ending}: stop at {listed(medoids)}, at a cost of {amount(self.inertia_)}."
             yield MedoidStep(sentence, self.labels_, "stop", medoids, self.inertia_)
@@ -162,7 +168,7 @@ class KMedoids(Clusterer):
         yield from self._descend(search, k, init)
         self.n_iter_ = search.n_iter
         final = ranked(D, search.ranking.medoids)  # afresh, so that ties go to the lowest
-        return Assignment(final.medoids, final.owner.copy(), final.first), search.ending
+        return Assignment(final.medoids, final.owner.astype(np.int64), final.first), search.ending
 
     def _on_samples(self, measure: Measure, rows: Rows, k: int, init: Any, record: bool) -> Outcome:
         generator, n = check_random_state(self.random_state), len(rows)
@@ -202,6 +208,18 @@ class KMedoids(Clusterer):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = self.metric == "gower"
         return tags
+
+
+def _warn_of_hollow_medoids(rows: Floats, medoids: Ints) -> None:
+    filled = np.count_nonzero(~np.isnan(rows), axis=1)
+    hollow = medoids[2 * filled[medoids] <= np.median(filled)]
+    if len(hollow):
+        warnings.warn(
+            f"The medoids at rows {sorted(hollow.tolist())} are half empty or more. Gaps are "
+            "skipped, so such a row seems close to many others. Drop the emptiest rows, or fill "
+            "their gaps, and fit again.",
+            stacklevel=4,
+        )
 
 
 def _as_given(X: Data, space: Space, rows: Rows, medoids: Ints) -> Any:

@@ -1,49 +1,42 @@
 """FasterPAM (Schubert and Rousseeuw, 2021), and a search that perturbs its answer."""
 
-import numpy as np
-
-from course_lib.algorithms.medoids.ranking import Ranking, helps, is_medoid, swap, swap_cost
-from course_lib.core.compiling import inlined, kernel
+from course_lib.algorithms.medoids.bits import least_below, list_below
+from course_lib.algorithms.medoids.ranking import (
+    TIE,
+    Ranking,
+    add_up_removals,
+    helps,
+    is_medoid,
+    swap,
+    swap_cost,
+)
+from course_lib.core.compiling import inlined, lean_kernel
 from course_lib.core.types import Floats, Ints
 
 
 @inlined
-def collect_near(distances: Floats, limits: Floats, near: Ints) -> int:
-    """List the points that are under their limits, and count them. There is no branch to guess."""
-    count = np.uint64(0)
-    for p in range(len(distances)):
-        near[count] = p
-        count += np.uint64(distances[p] < limits[p])
-    return int(count)
-
-
-@inlined
-def best_to_replace(D: Floats, ranking: Ranking, h: int, change: Floats, near: Ints) -> int:
+def best_to_replace(D: Floats, ranking: Ranking, h: int) -> int:
     """The medoid that h had best replace, or -1 if no swap helps. One pass costs all k swaps."""
+    change, shared = ranking.change, 0.0
     for j in range(len(change)):
         change[j] = ranking.removal[j]  # as if all j's points fell back on their second-nearest
-    shared = 0.0
-    for index in range(collect_near(D[h], ranking.second, near)):
-        p = near[index]  # only a point nearer to h than to its second-nearest does otherwise
-        shared += min(D[h, p] - ranking.first[p], 0.0)  # its gain, whichever medoid leaves
+    count = list_below(D[h], ranking.second, ranking.near)
+    for p in ranking.near[:count]:  # the few points that would rather have h than that
+        shared += min(D[h, p] - ranking.first[p], 0.0)  # p's gain, whichever medoid leaves
         change[ranking.owner[p]] += max(D[h, p], ranking.first[p]) - ranking.second[p]
-    best, least = 0, np.inf
-    for j in range(len(change)):
-        if change[j] < least:
-            best, least = j, change[j]
-    return best if helps(ranking, shared + least) else -1
+    return least_below(change, -shared - TIE * ranking.cost[0])
 
 
-@kernel
+@lean_kernel
 def fasterpam(D: Floats, ranking: Ranking, last_swap: int, start: int, stop: int) -> int:
     """Go round the points, swapping each in at once if that helps, until a whole lap has not."""
-    n = len(D)
-    change, near = np.empty(len(ranking.medoids)), np.empty(n, np.int64)
     for turn in range(start, stop):
-        if turn > last_swap + n:
+        if turn > last_swap + len(D):
             break
-        h = turn % n
-        j = best_to_replace(D, ranking, h, change, near)
+        h = turn % len(D)
+        if h == 0:
+            add_up_removals(ranking)
+        j = best_to_replace(D, ranking, h)
         # The shortcut subtracts large sums, so the four cases have the last word.
         if j >= 0 and helps(ranking, swap_cost(D, ranking, j, h)):
             swap(D, ranking, j, h)
@@ -51,7 +44,7 @@ def fasterpam(D: Floats, ranking: Ranking, last_swap: int, start: int, stop: int
     return last_swap
 
 
-@kernel
+@lean_kernel
 def copy_ranking(source: Ranking, target: Ranking) -> None:
     """Make `target` the same as `source`."""
     for j in range(len(source.medoids)):
@@ -62,11 +55,11 @@ def copy_ranking(source: Ranking, target: Ranking) -> None:
     target.cost[0] = source.cost[0]
 
 
-@kernel
+@lean_kernel
 def iterate(
     D: Floats, best: Ranking, trial: Ranking, kicks: Ints, turns: int, start: int, stop: int
 ) -> None:
-    """Force a few random swaps on the best answer, run FasterPAM, and keep the result if no worse."""
+    """Force random swaps on the best answer, run FasterPAM, and keep the result if no worse."""
     for attempt in range(start, stop):
         copy_ranking(best, trial)
         for kick in kicks[attempt]:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from course_lib.algorithms.medoids.ranking import TIE, Ranking, helps, is_medoid, swap, swap_cost
-from course_lib.core.compiling import kernel
+from course_lib.core.compiling import lean_kernel
 from course_lib.core.types import Floats, Ints
 
 
-@kernel
+@lean_kernel
 def random_swap(D: Floats, ranking: Ranking, proposals: Ints, start: int, stop: int) -> int:
     """Take proposed swaps in turn until one lowers the cost. Make it, and say which it was."""
     for turn in range(start, stop):
@@ -18,7 +18,7 @@ def random_swap(D: Floats, ranking: Ranking, proposals: Ints, start: int, stop: 
     return -1
 
 
-@kernel
+@lean_kernel
 def costs_if_added(D: Floats, gaps: Floats, costs: Floats, start: int, stop: int) -> None:
     """BUILD: the cost if h joined the medoids. gaps[p] is p's distance from the nearest so far."""
     for h in range(start, stop):
@@ -28,7 +28,7 @@ def costs_if_added(D: Floats, gaps: Floats, costs: Floats, start: int, stop: int
         costs[h] = cost
 
 
-@kernel
+@lean_kernel
 def best_swap(D: Floats, ranking: Ranking, start: int, stop: int) -> tuple[float, int, int]:
     """SWAP: cost every exchange of a medoid j for a non-medoid h, and return the best."""
     least, leaving, entering = np.inf, -1, -1

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.core.compiling import inlined, inlined_sum, kernel
+from course_lib.algorithms.medoids.bits import NO_BITS, WORD, Places, bit, take_lowest
+from course_lib.core.compiling import inlined, inlined_sum, lean_kernel
 from course_lib.core.types import Floats, Ints
 
 #: Costs that differ by less than this share count as tied, so that rounding decides nothing.
@@ -19,22 +20,14 @@ class Ranking(NamedTuple):
     """A choice of medoids, and what follows from it."""
 
     medoids: Ints
-    owner: Ints  # for each point, the slot of its nearest medoid
-    runner_up: Ints  # and of the next nearest
+    owner: Places  # for each point, the slot of its nearest medoid
+    runner_up: Places  # and of the next nearest
     first: Floats  # the distances to those two
     second: Floats
     removal: Floats  # for each medoid, the rise in cost if it left and nothing took its place
     cost: Floats  # one cell: the sum of `first`
-
-
-@inlined
-def offer(ranking: Ranking, p: int, j: int, distance: float) -> None:
-    """Let medoid j become point p's nearest or second-nearest, if it is near enough."""
-    if distance < ranking.first[p]:
-        ranking.runner_up[p], ranking.second[p] = ranking.owner[p], ranking.first[p]
-        ranking.owner[p], ranking.first[p] = j, distance
-    elif distance < ranking.second[p]:
-        ranking.runner_up[p], ranking.second[p] = j, distance
+    change: Floats  # working room: a number for each medoid
+    near: Places  # and a place for each point
 
 
 @inlined
@@ -52,45 +45,88 @@ def rank_point(D: Floats, ranking: Ranking, p: int) -> None:
 
 
 @inlined
-def add_up(ranking: Ranking) -> None:
-    """Bring the cost and the removal costs up to date."""
+def add_up_removals(ranking: Ranking) -> None:
+    """Work out the removal costs afresh, clearing the rounding that swaps have left in them."""
     for j in range(len(ranking.removal)):
         ranking.removal[j] = 0.0
-    cost = 0.0
     for p in range(len(ranking.first)):
-        cost += ranking.first[p]
         ranking.removal[ranking.owner[p]] += ranking.second[p] - ranking.first[p]
-    ranking.cost[0] = cost
 
 
-@kernel
+@lean_kernel
 def rank_all(D: Floats, ranking: Ranking) -> None:
     """Rank the medoids for every point. A tie goes to the lowest slot."""
     for p in range(len(D)):
-        rank_point(D, ranking, p)
-    add_up(ranking)
+        ranking.owner[p], ranking.runner_up[p] = 0, 0
+        ranking.first[p], ranking.second[p] = np.inf, np.inf
+    owner, runner_up, first, second = (
+        ranking.owner,
+        ranking.runner_up,
+        ranking.first,
+        ranking.second,
+    )
+    for j in range(len(ranking.medoids)):
+        distances = D[ranking.medoids[j]]
+        for p in range(len(D)):
+            distance, old_owner, old_first = distances[p], owner[p], first[p]
+            displaced = old_owner if distance < old_first else j
+            runner_up[p] = displaced if distance < second[p] else runner_up[p]
+            second[p] = min(second[p], max(distance, old_first))
+            owner[p], first[p] = j if distance < old_first else old_owner, min(distance, old_first)
+    add_up_removals(ranking)
+    ranking.cost[0] = total(first)
 
 
 def ranked(D: Floats, medoids: Ints) -> Ranking:
     """The ranking that follows from these medoids."""
     n, k = len(D), len(medoids)
-    slots, distances = np.empty((2, n), np.int64), np.empty((2, n))
-    chosen, totals = np.array(medoids, np.int64), (np.empty(k), np.empty(1))
-    ranking = Ranking(chosen, slots[0], slots[1], distances[0], distances[1], *totals)
+    owner, runner_up, near = (np.empty(n, np.uint32) for _ in range(3))
+    first, second, removal, cost, change = (np.empty(size) for size in (n, n, k, 1, k))
+    chosen = np.array(medoids, np.int64)
+    ranking = Ranking(chosen, owner, runner_up, first, second, removal, cost, change, near)
     rank_all(D, ranking)
     return ranking
 
 
-@kernel
+@inlined
+def rerank_point(D: Floats, ranking: Ranking, p: int, j: int, distance: float) -> None:
+    """Update point p, now that the medoid in slot j is a new one, this far away."""
+    owner, first, second = ranking.owner[p], ranking.first[p], ranking.second[p]
+    ranking.removal[owner] -= second - first
+    other, to_other = (ranking.runner_up[p], second) if owner == j else (owner, first)
+    if distance > second:  # a third medoid may now be nearer
+        rank_point(D, ranking, p)
+    elif distance < to_other:
+        ranking.owner[p], ranking.first[p] = j, distance
+        ranking.runner_up[p], ranking.second[p] = other, to_other
+    else:
+        ranking.owner[p], ranking.first[p] = other, to_other
+        ranking.runner_up[p], ranking.second[p] = j, distance
+    ranking.removal[ranking.owner[p]] += ranking.second[p] - ranking.first[p]
+
+
+@inlined_sum
+def total(values: Floats) -> float:
+    """The sum of some values."""
+    result = 0.0
+    for p in range(len(values)):
+        result += values[p]
+    return result
+
+
+@lean_kernel
 def swap(D: Floats, ranking: Ranking, j: int, h: int) -> None:
     """Put point h in the place of medoid j."""
     ranking.medoids[j] = h
-    for p in range(len(D)):
-        if ranking.owner[p] == j or ranking.runner_up[p] == j:
-            rank_point(D, ranking, p)
-        else:
-            offer(ranking, p, j, D[h, p])
-    add_up(ranking)
+    for start in range(0, len(D), WORD):
+        owner, runner_up = ranking.owner[start:], ranking.runner_up[start:]
+        to_newcomer, second, affected = D[h, start:], ranking.second[start:], NO_BITS
+        for i in range(min(WORD, len(second))):
+            affected |= bit(i, (owner[i] == j) | (runner_up[i] == j) | (to_newcomer[i] < second[i]))
+        while affected:
+            i, affected = take_lowest(affected)
+            rerank_point(D, ranking, start + i, j, to_newcomer[i])
+    ranking.cost[0] = total(ranking.first)
 
 
 @inlined

@@ -104,7 +104,7 @@ class Search:
         n, k, best = len(self.D), len(self.ranking.medoids), self.ranking
         if k == 1 or not best.cost[0]:
             return
-        kicks = self.generator.integers(k * n, size=(n_perturbations, kick_size(k)))
+        kicks = draw_kicks(n, k, n_perturbations, self.generator)
         trial, turns = ranked(self.D, best.medoids), self.max_iter * n
         block = 1 if self.record else self._block(2 * n * n)
         for start in range(0, n_perturbations, block):
@@ -144,6 +144,8 @@ class Search:
         return max(1, 50 * BLOCK_WORK // work_per_item)
 
 
-def kick_size(k: int) -> int:
-    """How many random swaps make one perturbation: enough that FasterPAM seldom just undoes it."""
-    return 2 + k // 10
+def draw_kicks(n: int, k: int, count: int, generator: np.random.Generator) -> Ints:
+    """For each perturbation, random swaps of different medoids, each written as j * n + h."""
+    size = min(k, round(2 * k**0.5))  # enough that FasterPAM seldom just undoes them
+    leaving = generator.random((count, k)).argsort(axis=1)[:, :size]
+    return leaving * n + generator.integers(n, size=(count, size))

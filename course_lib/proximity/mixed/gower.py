@@ -8,9 +8,9 @@ import pandas as pd
 from course_lib.core.checks import check_integer
 from course_lib.core.errors import InputError
 from course_lib.core.types import Data, Floats
+from course_lib.proximity.mixed.matrix import gower_matrix
 from course_lib.proximity.mixed.measure import compare, gower_measure
 from course_lib.proximity.mixed.schema import as_frame, learn_schema
-from course_lib.proximity.pairwise import distances
 from course_lib.proximity.spaces import Mixed
 
 
@@ -58,12 +58,11 @@ def gower(table: Data, other: Data = None, kinds: Any = None, weights: Any = Non
     """
     space = Mixed("gower", {"kinds": kinds, "weights": weights})
     space.strict = False
-    if other is not None:
-        return distances(*space.learn_both(table, other))
-    measure, rows = space.learn(table)
-    matrix = distances(measure, rows, rows)
-    np.fill_diagonal(matrix, 0)
-    return matrix
+    if other is None:
+        rows, others = space.learn(table)[1], None
+    else:
+        _, rows, others = space.learn_both(table, other)
+    return gower_matrix(space.gower, rows, others)
 
 
 def gower_shares(
