@@ -43,6 +43,9 @@ from .proximity.contingency import contingency_table as contingency_table
 from .proximity.conversions import to_dissimilarity as to_dissimilarity
 from .proximity.conversions import to_similarity as to_similarity
 from .proximity.edits import edit_distance as edit_distance
+from .proximity.mixed.bins import discretize as discretize
+from .proximity.mixed.bins import fuzzy_bands as fuzzy_bands
+from .proximity.mixed.bins import fuzzy_similarity as fuzzy_similarity
 from .proximity.mixed.gaps import fill_gaps as fill_gaps
 from .proximity.mixed.gower import gower as gower
 from .proximity.mixed.gower import gower_shares as gower_shares
