@@ -1,5 +1,6 @@
 """Are there clusters at all? The same analysis, repeated on data that has none."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -118,7 +119,8 @@ def cluster_evidence(
     for row, draw in enumerate(nulls.values()):
         for column in range(n_null):
             try:
-                scores[:, row, column] = analysis.best(coded.decode(draw(generator))).scores
+                with warnings.catch_warnings(action="ignore"):  # they are not about the data
+                    scores[:, row, column] = analysis.best(coded.decode(draw(generator))).scores
             except InputError:  # such as too few distinct rows: it counts against the data
                 scores[:, row, column] = observed.scores
             if progress is not None:

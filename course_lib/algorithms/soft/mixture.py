@@ -49,10 +49,12 @@ class GaussianMixture(Clusterer):
         Centres, by default those that `KMeans` finds. Each first bell is fitted to the points
         nearest to one of them.
     n_init : int, default 1
-        Starts to try, keeping the likeliest that has not collapsed. An array is used once.
-    max_iter : int, default 300
-    tol : float, default 1e-5
-        Stop when a round changes the log-likelihood by less than this for each row.
+        Starts to try, keeping the likeliest that has not collapsed. An array is used once, and
+        after one start from "kmeans" the rest are from "k-means++".
+    max_iter : int, default 500
+    tol : float, default 1e-6
+        Stop when a round changes the log-likelihood by less than this for each row. EM can creep
+        for many rounds before it climbs again, and scikit-learn's 1e-3 often stops it there.
     reg_covar : float, default 1e-6
         Added to each variance, as a share of its column's own, so that no bell is ever quite flat.
         scikit-learn adds it as an absolute amount, which swamps a column in small numbers.
@@ -91,8 +93,8 @@ class GaussianMixture(Clusterer):
         covariance_type: str = "full",
         init: Data = "kmeans",
         n_init: int = 1,
-        max_iter: int = 300,
-        tol: float = 1e-5,
+        max_iter: int = 500,
+        tol: float = 1e-6,
         reg_covar: float = 1e-6,
         random_state: Seed = None,
     ) -> None:

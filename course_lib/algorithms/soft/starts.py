@@ -30,16 +30,12 @@ def starts(X: Floats, k: int, init: Data, n_init: int, random_state: Seed) -> li
         return [centres]
     name = check_choice("init", init, ["kmeans", "k-means++", "random"])
     generator = check_random_state(random_state)
-    if name == "k-means++":
-        return [X[plus_plus_rows(X, k, generator)] for _ in range(n_runs)]
     if name == "random":
         distinct = np.unique(X, axis=0)
         return [generator.choice(distinct, k, replace=False) for _ in range(n_runs)]
-    # The search nearly always ends in the same place, so later runs go without it, for variety.
-    models = (
-        KMeans(k, search=None if i else "swap", random_state=generator) for i in range(n_runs)
-    )
-    return [model.fit(X).cluster_centers_ for model in models]
+    # k-means nearly always ends in the same place, so it starts only one of the runs.
+    found = [KMeans(k, random_state=generator).fit(X).cluster_centers_] if name == "kmeans" else []
+    return found + [X[plus_plus_rows(X, k, generator)] for _ in range(n_runs - len(found))]
 
 
 def room_for_memberships(n_rows: int, k: int) -> Floats:
