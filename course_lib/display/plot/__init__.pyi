@@ -2,6 +2,7 @@ from .blends import memberships as memberships
 from .borders import borders as borders
 from .charts import bars as bars
 from .charts import matrix as matrix
+from .density import boxes as boxes
 from .density import cells as cells
 from .density import cores as cores
 from .lettering import names as names
