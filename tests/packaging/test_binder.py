@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,11 +12,15 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_dockerfile_uses_our_configuration():
     command = [sys.executable, "-m", "repo2docker", "--no-build", "--user-name=jovyan"]
-    dockerfile = subprocess.check_output([*command, "--user-id=1000", ROOT], text=True)
-    for file in ("environment.yml", "postBuild", "start"):
-        assert f"binder/{file}" in dockerfile
-    assert "environment.py-3.12-" in dockerfile
-    assert (ROOT / "binder/apt.txt").read_text().strip() in dockerfile
+    done = subprocess.run([*command, "--user-id=1000", ROOT], capture_output=True, text=True)
+    # It succeeds whichever files it has used, so only the text is evidence.
+    assert '--file "binder/environment.yml"' in done.stdout, done.stderr
+    assert "RUN ./binder/postBuild" in done.stdout
+    assert 'R2D_ENTRYPOINT="${REPO_DIR}/binder/start"' in done.stdout
+    assert (ROOT / "binder/apt.txt").read_text().strip() in done.stdout
+    assert (
+        re.search(r"python=3\.\d+", (ROOT / "binder/environment.yml").read_text())[0] in done.stderr
+    )
 
 
 def test_start_runs_its_command_on_one_thread_and_a_portable_processor():

@@ -1,0 +1,1 @@
+"""The course as a static site. ``python -m website`` builds it; students never install this."""

@@ -1,0 +1,68 @@
+"""A lesson's page: the committed notebook, with frames in place of each explorer's still copy."""
+
+import base64
+import json
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from course_lib.launch.rehearsal import run_lesson
+from website.frames import Pictures, record
+
+NOTE = (
+    "*On this page the controls move over pictures that were drawn in advance. To change the code, "
+    "or to have an exercise marked, [run the notebook](../docs/setup.md).*"
+)
+
+
+def write_lesson(lesson: Path, source: Path, sliders: bool = True) -> int:
+    """Write a lesson's page and pictures under `source`, and return the number of frames."""
+    notebook = nbformat.read(lesson, as_version=4)
+    url = f"frames/{lesson.name[:2]}"
+    pictures = Pictures(source / "_extra" / "notebooks" / url, url)
+    explorers = run_lesson(lesson) if sliders else {}
+    count = 0
+    for cell in notebook.cells:
+        unplaced = list(explorers.get(cell.id, []))
+        for output in [o for o in cell.get("outputs", []) if "image/png" in o.get("data", {})]:
+            description = output.metadata.get("image/png", {}).get("alt")
+            if not description:
+                raise ValueError(f"{lesson.name} has a figure with no description:\n{cell.source}")
+            explorer = next((e for e in unplaced if e.description == description), None)
+            frames = None
+            if explorer:
+                unplaced.remove(explorer)
+                frames = record(explorer, pictures)
+            if frames:
+                count += sum(map(len, frames["strips"].values()))
+            src, size = pictures.add_file(base64.b64decode(output.data["image/png"]))
+            caption = _take_caption(cell.outputs, output)
+            output.data = {"text/html": _figure(src, size, description, caption, frames)}
+        if unplaced:
+            raise ValueError(f"{lesson.name} was saved before this cell changed:\n{cell.source}")
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(NOTE))
+    (source / "notebooks").mkdir(exist_ok=True)
+    nbformat.write(notebook, source / "notebooks" / lesson.name)
+    return count
+
+
+def _take_caption(outputs: list[Any], picture: Any) -> str:
+    """Remove the caption that was saved just after a picture, and return its HTML."""
+    after = next(n for n, output in enumerate(outputs) if output is picture) + 1
+    text = outputs[after].get("data", {}).get("text/html", "") if after < len(outputs) else ""
+    return outputs.pop(after).data["text/html"] if "explorer-caption" in text else ""
+
+
+def _figure(
+    src: str, size: tuple[int, int], description: str, caption: str, frames: dict[str, Any] | None
+) -> str:
+    # No "<" is left in the data, so no caption can close its script element.
+    data = json.dumps(frames, separators=(",", ":")).replace("<", "\\u003c")
+    script = f'<script type="application/json">{data}</script>' if frames else ""
+    return (
+        f'<figure class="{"explorer" if frames else "still"}">{script}'
+        f'<img src="{src}" alt="{escape(description)}" width="{size[0]}" height="{size[1]}" '
+        f'loading="lazy"><figcaption>{caption}</figcaption></figure>'
+    )
