@@ -1,0 +1,37 @@
+"""nbgrader's settings. It reads them whenever it is run in this folder."""
+
+import os
+import sys
+from pathlib import Path
+
+HERE = str(Path(__file__).resolve().parent)
+c = get_config()  # noqa: F821
+
+# nbgrader, and the kernels that it starts, must find the package `marking`.
+sys.path.insert(0, HERE)
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [HERE, os.environ.get("PYTHONPATH")]))
+
+c.CourseDirectory.course_id = "clustering"
+c.CourseDirectory.root = HERE
+
+# A marking guide sits in a read-only question, so that a blank answer below it scores 0 by itself.
+c.ClearMarkScheme.enforce_metadata = False
+c.OverwriteCells.add_missing_cells = True
+
+c.Execute.timeout = 60
+# nbgrader gives no marks to a test cell that prints a warning, even if the answer is right.
+c.Execute.extra_arguments = [
+    "--HistoryManager.hist_file=:memory:",
+    "--IPKernelApp.exec_lines=__import__('warnings').simplefilter('ignore')",
+]
+
+c.GenerateFeedback.preprocessors = [
+    "nbgrader.preprocessors.GetGrades",
+    "marking.feedback.KeepSecrets",
+    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
+]
+
+# A file that is handed in is named like ab123-a1_measures.ipynb.
+c.FileNameCollectorPlugin.named_regexp = (
+    r".*[/\\](?P<student_id>[^/\\]+)-(?P<file_id>a\d_[a-z]+|project)[^/\\]*$"
+)
