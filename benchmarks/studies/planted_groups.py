@@ -1,4 +1,4 @@
-"""How often k-means recovers every planted group: ``python -m benchmarks.studies.planted_groups``."""
+"""How often k-means recovers every planted group, by default and without its search."""
 
 import argparse
 

@@ -43,12 +43,18 @@ def planted_groups(
     check_real("spread", spread, minimum=0, finite=True)
     check_real("imbalance", imbalance, minimum=1, maximum=1e6)
     generator = check_random_state(seed)
-    centres = np.empty((0, 2))
-    while len(centres) < k:  # the square is roomy enough that a free place always remains
-        place = generator.uniform(0, np.sqrt(np.pi * k) * 0.8, 2)
+    centres, side, attempts = np.empty((0, 2)), np.sqrt(np.pi * k) * 0.8, 0
+    while len(centres) < k:
+        attempts += 1
+        if attempts % (100 * k) == 0:  # a few badly placed centres can fill a small square
+            side *= 1.1
+        place = generator.uniform(0, side, 2)
         if (np.square(centres - place).sum(axis=1) >= 1).all():
             centres = np.vstack([centres, place])
     shares = np.cumsum(np.where(np.arange(k) % 3, 1, imbalance))
     sizes = np.diff(np.round(n * shares / shares[-1]).astype(int), prepend=0)
+    for empty in np.flatnonzero(sizes == 0):
+        sizes[sizes.argmax()] -= 1
+        sizes[empty] = 1
     groups = generator.permutation(np.arange(k).repeat(sizes))
     return centres[groups] + spread * generator.normal(size=(n, 2)), groups

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.core.compiling import inlined, kernel
+from course_lib.core.compiling import inlined, lean_kernel
 from course_lib.core.types import Floats, Ints
 
 
@@ -78,7 +78,7 @@ def recentre(clusters: Clusters, j: int) -> float:
     return shift
 
 
-@kernel
+@lean_kernel
 def move_points(X: Floats, clusters: Clusters, targets: Ints) -> int:
     """Put each point in its target cluster, leaving the centres be. Return how many moved."""
     labels, moved = clusters.labels, 0
@@ -89,7 +89,7 @@ def move_points(X: Floats, clusters: Clusters, targets: Ints) -> int:
     return moved
 
 
-@kernel
+@lean_kernel
 def update(clusters: Clusters) -> float:
     """Move every centre to the mean of its members. Return the sum of the squared shifts."""
     shift = 0.0

@@ -4,7 +4,7 @@ import numpy as np
 
 from course_lib.algorithms.kmeans.clusters import from_labels
 from course_lib.core.checks import check_labels
-from course_lib.core.compiling import kernel
+from course_lib.core.compiling import lean_kernel
 from course_lib.core.errors import InputError
 from course_lib.core.tables import as_numbers
 from course_lib.core.threads import in_parallel
@@ -12,7 +12,7 @@ from course_lib.core.types import Data, Floats, Ints
 from course_lib.proximity.measures import squared_distance
 
 
-@kernel
+@lean_kernel
 def fill_errors(
     X: Floats, centres: Floats, labels: Ints, errors: Floats, start: int, stop: int
 ) -> None:

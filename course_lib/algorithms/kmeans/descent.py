@@ -186,3 +186,4 @@ class Trial(NamedTuple):
     proposal: Floats
     result: Solution
     kept: bool
+    father: Floats | None = None

@@ -12,6 +12,7 @@ from course_lib.algorithms.kmeans.descent import ALGORITHMS, STARTS, Problem
 from course_lib.algorithms.kmeans.exact import optimal_centres
 from course_lib.algorithms.kmeans.nearest import scan
 from course_lib.algorithms.kmeans.run import Run, best_of, choose_search
+from course_lib.algorithms.kmeans.seeding import given_centres
 from course_lib.core.checks import (
     check_choice,
     check_integer,
@@ -22,7 +23,7 @@ from course_lib.core.checks import (
 from course_lib.core.errors import InputError
 from course_lib.core.estimator import Clusterer
 from course_lib.core.steps import Step
-from course_lib.core.tables import as_numbers, as_points
+from course_lib.core.tables import as_float_table, as_points
 from course_lib.core.types import Data, Floats, Ints, Seed
 from course_lib.proximity.measures import Euclidean
 from course_lib.proximity.pairwise import distances
@@ -53,10 +54,11 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
         needed, by simulated annealing, or by a genetic algorithm. "exact" finds the true optimum
         of a single column. None is plain k-means.
     search_params : dict, optional
-        For "swap": ``patience`` (8), the failures in a row that end it. For "annealing": the
-        first ``temperature`` (1), in units of the data's total variance, the factor ``cooling``
-        (0.9), and the ``offers`` of a move at each temperature (2 n k, and at least 20,000). For
-        "genetic": ``population`` (8), ``generations`` (10), and the chance of ``mutation`` (0.5).
+        For "swap": ``patience``, the failures in a row that end it (8, rising to 32 for a
+        handful of rows). For "annealing": the first ``temperature`` (1), in units of the data's
+        total variance, the factor ``cooling`` (0.9), and the ``offers`` of a move at each
+        temperature (2 n k, and at least 10,000). For "genetic": ``population`` (8),
+        ``generations`` (10), and the chance of a ``mutation`` (0.5).
     max_distances : int, optional
         A budget. No trial or restart begins once this many distances have been computed.
     random_state : int or Generator, optional
@@ -156,13 +158,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
     def _start(self, X: Floats, k: int) -> tuple[str | Floats, str]:
         """The name of a way to draw centres, or the centres themselves, and a phrase for it."""
         if not (isinstance(self.init, str) or self.init is None or callable(self.init)):
-            centres = as_numbers(self.init, name="init")
-            if centres.shape != (k, X.shape[1]):
-                raise InputError(
-                    f"init has the shape {centres.shape}, but needs one row for each of the {k} "
-                    f"clusters and one column for each of the {X.shape[1]} features."
-                )
-            return centres, "as given"
+            return given_centres(self.init, k, X), "as given"
         name = check_choice("init", self.init, STARTS)
         if self.search != "exact":
             return name, "rows drawn " + ("at random" if name == "random" else "by k-means++")
@@ -172,9 +168,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
             )
         return optimal_centres(X, k), "the best possible, found by dynamic programming"
 
-    def _new_rows(self, X: Data) -> Floats:
+    def _rows_and_centres(self, X: Data) -> tuple[Floats, Floats]:
         check_is_fitted(self, "cluster_centers_")
-        return as_points(X, self, reset=False)
+        return as_points(X, self, reset=False), as_float_table(self.cluster_centers_)
 
     def predict(self, X: Data) -> Ints:
         """The nearest centre of each row.
@@ -184,14 +180,13 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
         >>> KMeans(2, init=[[0], [9]]).fit([[0], [2], [9]]).predict([[4], [6]])
         array([0, 1])
         """
-        return scan(self._new_rows(X), self.cluster_centers_)[0]
+        return scan(*self._rows_and_centres(X))[0]
 
     def transform(self, X: Data) -> Floats:
         """The distance from each row to each centre, of shape (n_rows, n_clusters)."""
-        return distances(Euclidean(), self._new_rows(X), self.cluster_centers_)
+        return distances(Euclidean(), *self._rows_and_centres(X))
 
     def score(self, X: Data, y: None = None) -> float:
         """Minus the squared error of `X` about the nearest centres, so that higher is better."""
-        rows = self._new_rows(X)
-        nearest = scan(rows, self.cluster_centers_)[0]
-        return -float(point_errors(rows, self.cluster_centers_, nearest).sum())
+        rows, centres = self._rows_and_centres(X)
+        return -float(point_errors(rows, centres, scan(rows, centres)[0]).sum())

@@ -42,5 +42,6 @@ def evolve(
         is_new = not any(math.isclose(child.sse, sse) for sse, _ in living)
         if kept := is_new and child.sse < living[-1][0]:
             living[-1] = child.sse, child.centres
-        account = f"Child {birth + 1}, of ranks {a + 1} and {b + 1}" + ", mutated" * mutated
-        yield Trial("breed", account, mother, genes, child, kept)
+        account = f"Child {birth + 1}, of parents ranked {a + 1} and {b + 1}"
+        account += ", with a mutation" if mutated else ""
+        yield Trial("breed", account, mother, genes, child, kept, father)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from course_lib.algorithms.kmeans.nearest import MARGIN, scan, scan_work, two_nearest
-from course_lib.core.compiling import inlined, kernel
+from course_lib.core.compiling import inlined, kernel, lean_kernel
 from course_lib.core.threads import in_parallel
 from course_lib.core.types import Floats, Ints
 from course_lib.proximity.measures import squared_distance
@@ -61,7 +61,7 @@ def assign_doubtful(
     return len(doubtful), unsettled
 
 
-@kernel
+@lean_kernel
 def _note_drift(before: Floats, centres: Floats, drift: Floats, rival_drift: Floats) -> None:
     largest = runner_up = 0.0
     for j in range(len(centres)):

@@ -34,6 +34,8 @@ class KMeansStep(Step):
         The rows that the latest assignment compared with every centre.
     n_distances : int
         Distances computed so far.
+    father : ndarray or None
+        In a "breed" step, the father's centres. The mother's are `centres_before`.
     """
 
     action: str
@@ -46,6 +48,7 @@ class KMeansStep(Step):
     moved: Ints
     searched: Ints
     n_distances: int
+    father: Floats | None = None
 
 
 def _number(value: float) -> str:
@@ -86,6 +89,7 @@ class Narrator:
             np.flatnonzero(result.labels != last.labels),
             np.arange(len(result.labels)) if searched is None else np.concatenate(searched),
             self.problem.n_distances,
+            trial.father,
         )
         return self.last
 

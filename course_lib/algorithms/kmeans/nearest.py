@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from course_lib.core.compiling import inlined, inlined_sum, kernel
+from course_lib.core.compiling import inlined, inlined_sum, kernel, lean_kernel
 from course_lib.core.threads import in_parallel
 from course_lib.core.types import Floats, Ints
 from course_lib.proximity.measures import squared_distance
@@ -31,7 +31,7 @@ def nearest_centre(x: Floats, centres: Floats) -> int:
     return nearest
 
 
-@kernel
+@lean_kernel
 def assign(X: Floats, centres: Floats, nearest: Ints, start: int, stop: int) -> None:
     """Find the nearest centre of each of the points start..stop."""
     for i in range(start, stop):

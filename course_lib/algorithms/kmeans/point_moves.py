@@ -4,7 +4,7 @@ import numpy as np
 
 from course_lib.algorithms.kmeans.clusters import Clusters, move_point, recentre
 from course_lib.algorithms.kmeans.nearest import MARGIN, nearest_centre
-from course_lib.core.compiling import inlined, kernel
+from course_lib.core.compiling import inlined, lean_kernel
 from course_lib.core.types import Floats
 from course_lib.proximity.measures import squared_distance
 
@@ -18,7 +18,7 @@ def transfer(clusters: Clusters, X: Floats, i: int, j: int) -> None:
     recentre(clusters, j)
 
 
-@kernel
+@lean_kernel
 def macqueen(X: Floats, clusters: Clusters, start: int, stop: int) -> int:
     """Each point in turn moves to its nearest mean. Return how many moved."""
     moved = 0
@@ -39,7 +39,7 @@ def membership_cost(clusters: Clusters, X: Floats, i: int, j: int) -> float:
     return distance * size / (size - 1) if size > 1 else 0.0
 
 
-@kernel
+@lean_kernel
 def hartigan(X: Floats, clusters: Clusters, start: int, stop: int) -> int:
     """Each point in turn moves to the cluster where it costs least. Return how many moved."""
     moved = 0

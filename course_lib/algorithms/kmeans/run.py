@@ -22,7 +22,7 @@ SEARCHES: dict[str, Callable[..., Iterator[Trial]]] = {
     "genetic": evolve,
 }
 _SETTINGS: dict[str | None, dict[str, Callable[[str, Any], Any]]] = {
-    "swap": {"patience": check_integer},
+    "swap": {"patience": partial(check_integer, minimum=1)},
     "annealing": {
         "temperature": partial(check_real, minimum=0, maximum=1000),
         "cooling": partial(check_real, minimum=0, maximum=0.9999),
@@ -102,7 +102,7 @@ class Run:
 
     def _note(self, solution: Solution) -> None:
         self.progress.append((self.problem.n_distances, solution.sse))
-        if solution.sse < self.best.sse:
+        if (solution.sse, not solution.converged) < (self.best.sse, not self.best.converged):
             self.best = solution
 
 

@@ -1,9 +1,9 @@
-"""Choosing the rows at which the centres start."""
+"""Choosing where the centres start."""
 
 import numpy as np
 
 from course_lib.core.checks import check_n_clusters, check_random_state
-from course_lib.core.compiling import kernel
+from course_lib.core.compiling import lean_kernel
 from course_lib.core.errors import InputError
 from course_lib.core.tables import as_numbers
 from course_lib.core.threads import in_parallel
@@ -11,7 +11,7 @@ from course_lib.core.types import Data, Floats, Ints, Seed
 from course_lib.proximity.measures import squared_distance
 
 
-@kernel
+@lean_kernel
 def _lower_errors(X: Floats, seed: int, errors: Floats, start: int, stop: int) -> None:
     for i in range(start, stop):
         errors[i] = min(errors[i], squared_distance(X[i], X[seed]))
@@ -22,7 +22,7 @@ def lower_errors(X: Floats, seed: int, errors: Floats) -> None:
     in_parallel(_lower_errors, X, seed, errors, n_items=len(X), work_per_item=X.shape[1])
 
 
-@kernel
+@lean_kernel
 def _row_at(weights: Floats, remaining: float) -> int:
     row = 0
     for i in range(len(weights)):
@@ -39,6 +39,17 @@ def draw_row(weights: Floats, generator: np.random.Generator) -> int:
     if total == 0:
         raise InputError("Some rows differ by too little to square. Scale X up, or round it.")
     return _row_at(weights, generator.random() * total)
+
+
+def given_centres(init: Data, k: int, X: Floats) -> Floats:
+    """Check the starting centres that a caller gave. They may share the caller's memory."""
+    centres = as_numbers(init, name="init")
+    if centres.shape != (k, X.shape[1]):
+        raise InputError(
+            f"init has the shape {centres.shape}, but needs one row for each of the {k} "
+            f"clusters and one column for each of the {X.shape[1]} features."
+        )
+    return centres
 
 
 def random_rows(X: Floats, k: int, generator: np.random.Generator) -> Ints:

@@ -6,7 +6,7 @@ import numpy as np
 
 from course_lib.algorithms.kmeans.descent import Problem, Solution, Trial
 from course_lib.algorithms.kmeans.seeding import draw_row
-from course_lib.core.compiling import inlined, kernel
+from course_lib.core.compiling import inlined, kernel, lean_kernel
 from course_lib.core.threads import in_parallel
 from course_lib.core.types import Floats, Ints
 from course_lib.proximity.measures import squared_distance
@@ -16,8 +16,9 @@ WORTHWHILE = 1e-4
 _SPLITTING_ROUNDS = 3
 
 
-def swap_search(problem: Problem, best: Solution, patience: int = 8) -> Iterator[Trial]:
+def swap_search(problem: Problem, best: Solution, patience: int | None = None) -> Iterator[Trial]:
     """Move a centre, descend, and keep the result if it is better, until many swaps fail."""
+    patience = patience or min(max(8, 400 // len(problem.X)), 32)  # on few rows, trials are cheap
     failures, swaps = 0, promising_swaps(problem, best)
     while failures < patience and best.sse > 0:
         account, centres = next(swaps)
@@ -34,7 +35,7 @@ def merging_cost(a: Floats, size_a: int, b: Floats, size_b: int) -> float:
     return size_a * size_b / max(size_a + size_b, 1) * squared_distance(a, b)
 
 
-@kernel
+@lean_kernel
 def _cheapest_merges(
     centres: Floats, sizes: Ints, partners: Ints, costs: Floats, start: int, stop: int
 ) -> None:
@@ -90,7 +91,7 @@ class Prospects:
     def pairs(self) -> Iterator[tuple[int, int]]:
         """Yield (cluster to merge away, cluster to split), best first, using no cluster twice."""
         used: set[int] = set()
-        to_split = np.argsort(-self.gains, kind="stable").tolist()
+        to_split = iter(np.argsort(-self.gains, kind="stable").tolist())
         for spare in np.argsort(self.costs, kind="stable").tolist():
             merged = {spare, int(self.partners[spare])}
             if not merged & used:
