@@ -70,7 +70,7 @@ def _search(job: str, name: str, table: pd.DataFrame, k: int, ours, peers) -> Ca
 
 
 def _modes(name: str, table: pd.DataFrame, k: int) -> Case:
-    """The peer gets whole numbers and one start, its fastest setting. We keep our ten starts."""
+    """The peer gets whole numbers and one start, its fastest setting. We keep our whole search."""
     codes = np.column_stack([pd.factorize(table[column])[0] for column in table])
     peer = kmodes.KModes(k, init="Cao", n_init=1, random_state=0)
     peers = {"kmodes": lambda: peer.fit(codes).cost_}

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from course_lib.core.compiling import kernel
+from course_lib.core.compiling import lean_kernel
 from course_lib.core.errors import InputError
 from course_lib.core.tables import LARGEST, as_float_table, as_numbers, check_columns
 from course_lib.core.threads import in_parallel
@@ -11,19 +11,21 @@ from course_lib.core.types import Data, Floats
 
 #: Asymmetry up to this share of the distances is taken for rounding, float32's included.
 ROUNDING = 1e-6
-_TILE = 16
+_TILE = 128
 
 
-@kernel
+@lean_kernel
 def _count_faults(matrix: Floats, slack: float, start: int, stop: int) -> int:
-    """Count negative, non-finite and asymmetric pairs, in strips so that columns stay in cache."""
+    """Count negative, non-finite and asymmetric pairs, in tiles so that columns stay in cache."""
     n, faults = len(matrix), 0
     for top in range(start * _TILE, min(stop * _TILE, n), _TILE):
-        for j in range(top, n):
+        for left in range(top, n, _TILE):
             for i in range(top, min(top + _TILE, n)):
-                there, back = matrix[i, j], matrix[j, i]
-                in_range = (there >= 0) & (back >= 0) & (there <= LARGEST)
-                faults += not (in_range & (abs(there - back) <= slack + ROUNDING * there))
+                row, column = matrix[i, left:], matrix[left:, i]
+                for j in range(min(_TILE, n - left)):
+                    there, back = row[j], column[j]
+                    in_range = (there >= 0) & (back >= 0) & (there <= LARGEST)
+                    faults += not (in_range & (abs(there - back) <= slack + ROUNDING * there))
     return faults
 
 
@@ -38,13 +40,14 @@ def as_distance_matrix(X: Data, estimator: BaseEstimator | None = None) -> Float
             f'metric="precomputed" needs a square matrix of distances, but X is {n} by '
             f"{matrix.shape[1]}. For a table of observations, name a metric instead."
         )
-    slack = ROUNDING * float(np.median(matrix[0]))
+    slack = ROUNDING * float(np.partition(matrix[0], n // 2)[n // 2])  # a typical distance
     for row in np.flatnonzero(matrix.diagonal() > slack):
         raise InputError(
             f"The diagonal is not 0: row {row} is {matrix[row, row]:g} from itself. If these are "
             "similarities, turn them into distances first, for example by 1 - s."
         )
-    if any(in_parallel(_count_faults, matrix, slack, n_items=-(-n // _TILE), work_per_item=8 * n)):
+    strips = -(-n // _TILE)
+    if any(in_parallel(_count_faults, matrix, slack, n_items=strips, work_per_item=_TILE * n)):
         as_numbers(matrix)
         for i, j in np.argwhere(matrix < 0):
             raise InputError(f"Negative values in data: row {i}, column {j} is {matrix[i, j]:g}.")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course_lib.algorithms.prototypes.loops import Columns, add_seeds, assign, copy_row, update
-from course_lib.core.threads import blocks, in_parallel
+from course_lib.algorithms.prototypes.loops import Columns, assign, copy_row, update
+from course_lib.core.threads import in_parallel
 from course_lib.core.types import Floats, Ints
 
 
@@ -28,15 +28,6 @@ def cheapest(table: Columns, prototypes: Floats) -> tuple[Ints, Floats]:
     work = prototypes.size / 4  # several rows are costed in one instruction
     in_parallel(assign, table, prototypes, labels, gaps, n_items=n, work_per_item=work)
     return labels, gaps
-
-
-def seeds(table: Columns, k: int, generator: np.random.Generator) -> Floats:
-    """k rows that are far apart, as first prototypes."""
-    uniforms = generator.random((k, 2))
-    prototypes, gaps = np.empty((k, len(table.values))), np.full(table.values.shape[1], np.inf)
-    for start, stop in blocks(k, table.values.size / 8):
-        add_seeds(table, uniforms, prototypes, gaps, start, stop)
-    return prototypes
 
 
 def descend(table: Columns, prototypes: Floats, max_iter: int) -> Iterator[Stage]:

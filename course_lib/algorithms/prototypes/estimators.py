@@ -1,6 +1,5 @@
 """The k-modes and k-prototypes estimators."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,8 +12,14 @@ from sklearn.utils.validation import check_is_fitted
 from course_lib.algorithms.medoids.steps import amount
 from course_lib.algorithms.medoids.swap_terms import check_medoids
 from course_lib.algorithms.prototypes.coding import Coding
-from course_lib.algorithms.prototypes.descent import Stage, cheapest, descend, seeds, total_cost
+from course_lib.algorithms.prototypes.descent import Stage, cheapest, descend, total_cost
 from course_lib.algorithms.prototypes.loops import Columns
+from course_lib.algorithms.prototypes.starts import (
+    Attempt,
+    attempt,
+    best_attempt,
+    rows_as_prototypes,
+)
 from course_lib.core.checks import check_integer, check_n_clusters, check_random_state, check_real
 from course_lib.core.errors import InputError
 from course_lib.core.estimator import Clusterer
@@ -47,6 +52,7 @@ class _Prototypes(Clusterer):
     weights: Any
     init: Any
     n_init: int
+    n_swaps: int
     max_iter: int
     random_state: Seed
     _summary: str
@@ -60,24 +66,21 @@ class _Prototypes(Clusterer):
         k = check_n_clusters(self.n_clusters, rows if counts.all() else rows[:, counts])
         check_matrix_fits(k, coding.n_levels.max(), "Leave out columns that only name the rows.")
         max_iter = check_integer("max_iter", self.max_iter)
-        ends = (
-            (deque(descend(table, s.copy(), max_iter), 1)[0], s) for s in self._starts(table, k)
-        )
-        last, start = min(ends, key=lambda end: end[0].cost)
+        start, last = self._search(table, k, max_iter)
         if record:
             yield from (self._step(coding, table, s) for s in descend(table, start, max_iter))
         self._coding, self._prototypes = coding, last.prototypes
         self.labels_, self.inertia_, self.n_iter_ = last.labels, last.cost, last.n_iter
         self.cluster_centers_ = coding.decode(last.prototypes)
 
-    def _starts(self, table: Columns, k: int) -> Iterator[Floats]:
+    def _search(self, table: Columns, k: int, max_iter: int) -> Attempt:
         n_init = check_integer("n_init", self.n_init, minimum=1)
+        n_swaps = check_integer("n_swaps", self.n_swaps)
         generator = check_random_state(self.random_state)
         if self.init is None:
-            yield from (seeds(table, k, generator) for _ in range(n_init))
-        else:
-            chosen = table.values.T[check_medoids("init", self.init, table.values.shape[1], k)]
-            yield np.where(np.isnan(chosen), table.usual, chosen).copy(order="C")
+            return best_attempt(table, k, n_init, n_swaps, max_iter, generator)
+        chosen = check_medoids("init", self.init, table.values.shape[1], k)
+        return attempt(table, rows_as_prototypes(table, chosen), max_iter)
 
     def _step(self, coding: Coding, table: Columns, stage: Stage) -> Step:
         cost = stage.cost
@@ -116,9 +119,11 @@ class KModes(_Prototypes):
     weights : dict by column, or list, optional
         What a mismatch costs in each column; 1 for any not named.
     init : array-like of row positions, optional
-        Run once, from these rows. By default the starts are drawn as in k-means++.
-    n_init : int, default 10
-        The number of starts. The cheapest result is kept.
+        Run once, from these rows, and search no further.
+    n_init : int, default 4
+        The number of fresh starts: first rows with common categories, then draws as in k-means++.
+    n_swaps : int, default 10
+        How often to rerun from the best result so far, with one prototype replaced by a row.
     max_iter : int, default 100
         The most updates in one run.
     random_state : int, Generator or None
@@ -148,7 +153,8 @@ class KModes(_Prototypes):
         *,
         weights: Any = None,
         init: Any = None,
-        n_init: int = 10,
+        n_init: int = 4,
+        n_swaps: int = 10,
         max_iter: int = 100,
         random_state: Seed = None,
     ) -> None:
@@ -156,6 +162,7 @@ class KModes(_Prototypes):
         self.weights = weights
         self.init = init
         self.n_init = n_init
+        self.n_swaps = n_swaps
         self.max_iter = max_iter
         self.random_state = random_state
 
@@ -182,7 +189,7 @@ class KPrototypes(_Prototypes):
         Whether to measure each number column in its own standard deviations.
     kinds, weights : dict by column, or list, optional
         As for `gower`. Ordinal ranks are numbers here, and "asymmetric" is the same as "nominal".
-    init, n_init, max_iter, random_state
+    init, n_init, n_swaps, max_iter, random_state
         As for `KModes`.
 
     Attributes
@@ -215,7 +222,8 @@ class KPrototypes(_Prototypes):
         kinds: Any = None,
         weights: Any = None,
         init: Any = None,
-        n_init: int = 10,
+        n_init: int = 4,
+        n_swaps: int = 10,
         max_iter: int = 100,
         random_state: Seed = None,
     ) -> None:
@@ -226,6 +234,7 @@ class KPrototypes(_Prototypes):
         self.weights = weights
         self.init = init
         self.n_init = n_init
+        self.n_swaps = n_swaps
         self.max_iter = max_iter
         self.random_state = random_state
 
@@ -243,7 +252,9 @@ class KPrototypes(_Prototypes):
 
 
 def _refuse_distances(frame: pd.DataFrame, dtypes: str) -> None:
-    square = len(frame) == frame.shape[1] and all(dtype.kind in dtypes for dtype in frame.dtypes)
+    square = len(frame) == frame.shape[1] and all(
+        dtype.kind in dtypes for dtype in frame.infer_objects().dtypes
+    )
     if square and looks_like_distances(frame.to_numpy(np.float64, na_value=np.nan)):
         raise InputError(
             "X looks like a matrix of distances, and prototypes need the table itself. "

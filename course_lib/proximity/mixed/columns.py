@@ -90,6 +90,8 @@ class Column:
 
 def learn_column(values: pd.Series, kind: Any = None) -> tuple[Column, Floats]:
     """Describe and encode a column. `kind` is one of `KINDS`, a list of levels, or None."""
+    if values.dtype.kind == "c":
+        raise InputError(f"Complex data not supported, and column {values.name!r} is complex.")
     if values.dtype == object and pd.api.types.infer_dtype(values) in _DATES:
         values = pd.to_datetime(values)
     if isinstance(kind, list | tuple | pd.Index | np.ndarray):
@@ -111,7 +113,7 @@ def learn_column(values: pd.Series, kind: Any = None) -> tuple[Column, Floats]:
 
 def usual_kind(values: pd.Series) -> str:
     """The kind that a column's dtype suggests. It is never "log" or "asymmetric"."""
-    if values.dtype.kind in "iufcmM":
+    if values.dtype.kind in "iufmM":
         return "interval"
     if values.dtype != object:
         return "ordinal" if is_ordered(values) else "nominal"
@@ -173,8 +175,6 @@ def _as_floats(values: pd.Series, origin: Any, complaint: str) -> Floats:
             return ((convert(values) - origin) / _SECOND).to_numpy(np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
             raise InputError(f"Column {values.name!r} must hold times: {error}") from None
-    if values.dtype.kind == "c":
-        raise InputError(f"Complex data not supported, and column {values.name!r} is complex.")
     if values.dtype.kind in "biuf":
         return values.to_numpy(np.float64, na_value=np.nan)
     amounts = pd.to_numeric(values.astype(object), errors="coerce")
