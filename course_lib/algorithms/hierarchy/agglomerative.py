@@ -17,11 +17,11 @@ from course_lib.proximity.measures import Euclidean, Measure
 from course_lib.proximity.spaces import Metric
 
 _MEANINGS = {
-    "single": "between their nearest members",
-    "complete": "between their farthest members",
-    "average": "on average between their members",
-    "centroid": "between their means",
-    "ward": "by Ward's distance",
+    "single": "apart at their nearest",
+    "complete": "apart at their farthest",
+    "average": "apart on average",
+    "centroid": "apart at their means",
+    "ward": "apart by Ward's distance",
 }
 
 

@@ -35,12 +35,16 @@ def cells(ax: Axes, positions: Data, numbers: Data, cell_size: Data, origin: Dat
 
     `positions` are its ``cells_``, or some of them. A cell numbered -1 is only outlined.
     """
-    square = np.array([[0, 0], [0, 1], [1, 1], [1, 0]])
-    corners = origin + (coordinates(positions)[:, None] + square) * cell_size
-    tones = np.asarray(numbers)
+    lows = origin + coordinates(positions) * cell_size
+    boxes(ax, lows, lows + cell_size, numbers)
+
+
+def boxes(ax: Axes, lows: Data, highs: Data, numbers: Data) -> None:
+    """Draw rectangles from their lowest and highest corners, shaded as by `cells`."""
+    is_high = np.array([[0, 0], [0, 1], [1, 1], [1, 0]], dtype=bool)
+    corners: Any = np.where(is_high, coordinates(highs)[:, None], coordinates(lows)[:, None])
+    tones = np.asarray(numbers, dtype=int)
     fills = to_rgba_array(COLOURS, 0.3)[tones % len(COLOURS)]
     fills[tones < 0] = 0
-    shapes = PolyCollection(
-        corners, facecolors=fills, edgecolors="#BBBBBB", linewidths=0.6, zorder=1
-    )
+    shapes = PolyCollection(corners, facecolors=fills, edgecolors="#AAAAAA", linewidths=0.6)
     ax.add_collection(shapes, autolim=False)

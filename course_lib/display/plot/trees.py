@@ -29,7 +29,7 @@ def dendrogram(
     Parameters
     ----------
     ax : matplotlib axes
-        Its vertical limits are kept if they are already fixed.
+        Its limits are kept if they are already fixed.
     tree : fitted `Agglomerative` or `Divisive`, or a matrix in SciPy's format
     numbers : array-like of shape (n,), optional
         Each row's colour number, as `clusters` returns it; by default an estimator's labels. A
@@ -71,10 +71,10 @@ def dendrogram(
         x, y = arches[:, tones == tone].reshape(2, -1)
         ink = FAINT if tone == -2 else INK if tone == -1 else colour(tone)
         ax.add_artist(Line2D(x, y, color=ink, linewidth=2 if n <= 40 else 1))
+    if ax.get_autoscalex_on():
+        ax.set_xlim(-0.02 * n - 0.5, 1.02 * n - 0.5)
     if cut is not None:
-        edges = [-0.02 * n - 0.5, 1.02 * n - 0.5]
-        ax.add_artist(Line2D(edges, [cut, cut], color=INK, ls="--", linewidth=1.2, label="cut"))
-    ax.set_xlim(-0.02 * n - 0.5, 1.02 * n - 0.5)
+        ax.add_artist(Line2D(ax.get_xlim(), [cut, cut], color=INK, linestyle="--", linewidth=1.2))
     if ax.get_autoscaley_on():
         ax.set_ylim(0, 1.05 * top)
     if names is None:

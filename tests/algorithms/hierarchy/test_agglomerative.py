@@ -179,4 +179,4 @@ def test_size_limits(monkeypatch):
 def test_the_steps_tell_each_merge():
     steps = list(Agglomerative(1, "complete").steps([[0], [2], [7]]))
     assert [step.labels.tolist() for step in steps] == [[0, 1, 2], [0, 0, 1], [0, 0, 0]]
-    assert steps[2].sentence == "{x1, x2} and x3 are 7 between their farthest members: they merge."
+    assert steps[2].sentence == "{x1, x2} and x3 are 7 apart at their farthest: they merge."
