@@ -14,7 +14,7 @@ from benchmarks.jobs import FAMILIES
 from benchmarks.race import Clock, Result, race
 from course_lib import use_threads
 
-REPORTS = ["memory", "sliders", "lessons", "first_run"]
+REPORTS = ["memory", "sliders", "lessons", "first_run", "browser"]
 
 
 def _ms(seconds: float) -> str:

@@ -63,6 +63,18 @@ def check_random_state(random_state: Seed) -> np.random.Generator:
     return np.random.default_rng(random_state)
 
 
+def in_column_order(name: str, values: Data, X: Data) -> Data:
+    """List values that are given by column name, as a dict or a Series, in the table's order."""
+    if not hasattr(values, "keys"):
+        return values
+    columns = list(X.columns if hasattr(X, "columns") else range(np.shape(X)[1]))
+    if set(values.keys()) != set(columns):
+        if list(values.keys()) == list(range(len(columns))):  # numbered, and not named
+            return [values[position] for position in range(len(columns))]
+        raise InputError(f"{name} names {list(values.keys())}, but the columns are {columns}.")
+    return [values[column] for column in columns]
+
+
 def check_per_column(name: str, values: Data, n_columns: int) -> Floats:
     """Require one finite, non-negative number for each column, such as a weight."""
     try:

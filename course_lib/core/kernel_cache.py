@@ -10,6 +10,7 @@ import hashlib
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -47,8 +48,9 @@ def fingerprint(path: Path) -> str:
 
 
 class _NamedFiles(IndexDataCacheFile):
-    def __init__(self, folder: str, name: str, sources: str) -> None:
+    def __init__(self, folder: str, name: str, sources: str, beside_source: Path) -> None:
         super().__init__(folder, name, sources)
+        self._beside_source = beside_source
         self._folder, self._name, self._sources = Path(folder), name, sources
 
     def _file(self, key: Any) -> str:
@@ -59,10 +61,13 @@ class _NamedFiles(IndexDataCacheFile):
         return f"{self._name}.{self._sources}.{_digest(repr((key, methods)))}.nbc"
 
     def load(self, key: Any) -> Any:
-        try:
-            return self._load_data(self._file(key))
-        except FileNotFoundError:
-            return None
+        # On a shared, read-only install each user writes to a folder of their own, but can still
+        # read what the administrator compiled. NUMBA_CACHE_DIR names the one place to look.
+        shared = [] if numba.config.CACHE_DIR else [self._beside_source]
+        for folder in [self._folder, *shared]:
+            with suppress(OSError):
+                return self._load_data(str(folder / self._file(key)))
+        return None
 
     def save(self, key: Any, data: Any) -> None:
         for file in self._folder.glob(f"{self._name}.*.nbc"):
@@ -76,7 +81,9 @@ class KernelCache(FunctionCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        sources = fingerprint(Path(function.__code__.co_filename))
+        file = Path(function.__code__.co_filename)
         # Without the line number, so that a kernel that has moved still clears its old files.
         name = re.sub(r"-\d+\.", ".", self._impl.filename_base)
-        self._cache_file = _NamedFiles(self._cache_path, name, sources)
+        self._cache_file = _NamedFiles(
+            self._cache_path, name, fingerprint(file), file.parent / "__pycache__"
+        )

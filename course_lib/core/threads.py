@@ -3,6 +3,7 @@
 Python sees an interrupt only between calls to a kernel, so no single call should run for long.
 """
 
+import math
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -61,8 +62,9 @@ def use_threads(count: int) -> Iterator[None]:
 
 def blocks(n_items: int, work_per_item: float) -> list[tuple[int, int]]:
     """Cut ``range(n_items)`` into ``(start, stop)`` pairs, whatever the number of threads."""
-    size = max(1, int(BLOCK_WORK / max(work_per_item, 1)))
-    return [(start, min(start + size, n_items)) for start in range(0, n_items, size)]
+    count = math.ceil(n_items * max(work_per_item, 1) / BLOCK_WORK)
+    count = min(n_items, count + (count > 1 and count % 2))  # equal shares for two threads
+    return [(n_items * part // count, n_items * (part + 1) // count) for part in range(count)]
 
 
 def in_parallel(

@@ -1,1 +1,3 @@
 """Plots, the explorer and source listings."""
+
+from course_lib.display import plot as plot

@@ -104,10 +104,7 @@ class Canvas:
             add_legend(self.figure, entries)
             for artist in data:
                 artist.set_in_layout(False)
-            for ax, place in zip(self._panels, self._places):  # the layout depends on its start
-                ax.set_position(place)
-                ax.set_in_layout(True)
-            ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06).execute(self.figure)
+            self._lay_out()
             self._layout_key = layout_key
         data += [title for ax in panels for title in _titles(ax) if title.get_text()]
         if background_key != self._background_key:
@@ -120,6 +117,16 @@ class Canvas:
         renderer = self._agg.get_renderer()
         for artist in data:
             artist.draw(renderer)
+
+    def _lay_out(self) -> None:
+        aspects = [ax.get_aspect() for ax in self._panels]
+        for ax, place in zip(self._panels, self._places):
+            ax.set_position(place)  # the result depends on where it starts from
+            ax.set_in_layout(True)
+            ax.set_aspect("auto")  # a panel shrunk to equal scales would hide its need for margins
+        ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06).execute(self.figure)
+        for ax, aspect in zip(self._panels, aspects):
+            ax.set_aspect(aspect)
 
 
 def legend_entries(figure: Figure) -> dict[str, Any]:
@@ -224,14 +231,13 @@ def _chosen_ticks(axis: Axis) -> Any:
 
 def _layout_key(ax: Axes) -> Any:
     """Whatever decides how much margin a panel needs."""
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    bottom, top = ax.get_ylim()
     span, ticks = abs(top - bottom), [_chosen_ticks(axis) for axis in (ax.xaxis, ax.yaxis)]
     return (
         [ax.get_xlabel(), ax.get_ylabel(), ax.get_yscale(), ax.axison, ax.get_aspect()],
         [chosen and max(map(len, chosen[1]), default=0) for chosen in ticks],
         max(len(title.get_text().splitlines()) for title in _titles(ax)),
         [len(f"{bottom:.0f}"), len(f"{top:.0f}"), span < 25, span < 2.5, span < 0.25],
-        ax.get_aspect() != "auto" and round(2 * math.log(span / abs(right - left))),
     )
 
 

@@ -36,6 +36,11 @@ def _minkowski(rows: Floats, p: float = 2, weights: Data = None) -> Measure:
     return measures.Minkowski(p, np.ones(rows.shape[1]) if checked is None else checked)
 
 
+def _cosine(rows: Floats, weights: Data = None) -> Measure:
+    checked = _checked_weights(rows, weights)
+    return measures.Cosine(None if checked is None else checked / checked.max())
+
+
 def _matching(rows: Floats, weights: Data = None) -> Measure:
     checked = _checked_weights(rows, weights)
     return measures.Hamming(checked, float(rows.shape[1] if checked is None else checked.sum()))
@@ -57,7 +62,7 @@ BUILDERS: dict[str, Callable[..., Measure]] = {
     "manhattan": _weighted(measures.Manhattan),
     "chebyshev": _weighted(measures.Chebyshev),
     "minkowski": _minkowski,
-    "cosine": _weighted(measures.Cosine),
+    "cosine": _cosine,
     "log_range": _log_range,
     "relative": _weighted(measures.Relative),
     "hamming": _weighted(measures.Hamming),
@@ -81,7 +86,7 @@ def check_settings(name: str, settings: Mapping[str, Any], known: list[str]) -> 
             raise InputError(f"The metric {name!r} has no setting {setting!r}. {offer}")
 
 
-def check_domain(name: str, rows: Floats) -> None:
+def check_domain(name: str, rows: Floats, table: str = "X", weights: Data = None) -> None:
     """Refuse data on which the measure called `name` has no meaning."""
     if name == "jaccard":
         _refuse(
@@ -93,10 +98,11 @@ def check_domain(name: str, rows: Floats) -> None:
     elif name == "relative":
         _refuse(rows < 0, rows, '"relative" divides by sums, so it needs values of 0 or more.')
     elif name == "cosine":
-        sizes = np.abs(rows).max(axis=1)
+        counted = _checked_weights(rows, weights)
+        sizes = np.abs(rows if counted is None else rows * (counted > 0)).max(axis=1)
         for row in np.flatnonzero((sizes < 1e-75) | (sizes > 1e75)):
             fault = "needs scaling towards 1" if sizes[row] else "is all zeros, with no direction"
-            raise InputError(f'Row {row} {fault}, so "cosine" has no answer for it.')
+            raise InputError(f'Row {row} {fault}, so "cosine" has no answer for it in {table}.')
 
 
 def _refuse(at_fault: Bools, rows: Floats, reason: str) -> None:

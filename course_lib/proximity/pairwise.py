@@ -44,7 +44,7 @@ def pairwise(X: Data, Y: Data = None, metric: Metric = "euclidean", **params: An
         For rows of 0 and 1: "jaccard". For mixed tables: "gower". Or a function of two objects.
     **params
         ``p`` for "minkowski"; ``ranges`` for "log_range", by default those of `X` and `Y`
-        together; ``weights``, one for each column, for all but "log_range". A function
+        together; ``weights``, in a list or by column name, for all but "log_range". A function
         receives them as keyword arguments. For "gower", see `gower`.
 
     Returns

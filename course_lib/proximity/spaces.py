@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from course_lib.core.checks import check_choice
+from course_lib.core.checks import check_choice, in_column_order
 from course_lib.core.errors import InputError
 from course_lib.core.tables import as_numbers, cell_name, check_columns, looks_like_distances
 from course_lib.core.types import Data, Floats, Rows
@@ -65,8 +65,18 @@ class Space:
                 'the diagonal. Pass metric="precomputed" if it is, or metric="euclidean" if its '
                 "rows are observations."
             )
-        check_domain(self.metric, rows)
+        if reset:
+            self._align_settings(X)
+        check_domain(self.metric, rows, name, self.settings.get("weights"))
         return rows
+
+    def _align_settings(self, X: Data) -> None:
+        aligned = {
+            name: in_column_order(name, self.settings[name], X)
+            for name in ("weights", "ranges")
+            if name in self.settings
+        }
+        self.settings = {**self.settings, **aligned}
 
     def _measure(self, rows: Rows) -> Measure:
         return build_measure(self.metric or "euclidean", rows, self.settings)
@@ -104,6 +114,7 @@ class Categories(Space):
                 'Fill the gap, or use metric="gower", which skips it.'
             )
         if reset:
+            self._align_settings(X)
             self.codes: dict[Any, int] = {}
         found, values = pd.factorize(cells.ravel())
         known = self.codes if reset else dict(self.codes)  # new data leaves the fit unchanged

@@ -49,3 +49,19 @@ def test_a_matrix_too_large_is_refused_before_it_is_made():
     n = int((memory.memory_budget() / 8) ** 0.5) + 1
     with pytest.raises(InputError, match="clara"):
         pairwise(np.zeros((n, 1)))
+
+
+def test_weights_follow_the_names_of_the_columns():
+    table = pd.DataFrame({"a": [1, 2], "b": [0, 5]})
+    for weights in (pd.Series({"b": 0, "a": 1}), {"b": 0, "a": 1}, pd.Series([1, 0])):
+        assert pairwise(table, weights=weights)[0, 1] == 1
+    with pytest.raises(InputError, match="columns are"):
+        pairwise(table, weights={"a": 1, "c": 2})
+
+
+def test_weighted_cosine_ignores_the_scale_of_the_weights_and_needs_a_direction():
+    assert pairwise([[1, 0]], [[1, 1]], "cosine", weights=[1e200] * 2) == pytest.approx(
+        1 - 0.5**0.5
+    )
+    with pytest.raises(InputError, match="Row 1 is all zeros"):
+        pairwise([[1, 0], [0, 1]], metric="cosine", weights=[1, 0])
