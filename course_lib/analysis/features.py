@@ -111,7 +111,8 @@ def as_coordinates(
 
     Examples
     --------
-    >>> as_coordinates(pd.DataFrame({"pay": [10, 100, 1000]}), {"pay": "log"}, {"pay": 4}).round(9) + 0
+    >>> pay = pd.DataFrame({"pay": [10, 100, 1000]})
+    >>> as_coordinates(pay, kinds={"pay": "log"}, weights={"pay": 4}).round(9) + 0
        pay
     0 -3.0
     1  0.0

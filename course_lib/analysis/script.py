@@ -44,7 +44,7 @@ def _assigned(name: str, mapping: Mapping[Any, Any]) -> str:
 
 
 def script(origin: Origin, analysis: Analysis, k: int, evidence: Evidence | None = None) -> str:
-    """Code that leaves the same clusters in ``labels``, and prints their profile and any verdict."""
+    """Code that leaves the same clusters in ``labels``, and prints the profile and any verdict."""
     method, n_rows = analysis.method, len(analysis.features)
     names = {name: _Name(name) for name in analysis.columns}
     table, features, model = _Name("table"), _Name("features"), _Name("model")

@@ -23,7 +23,7 @@ def field_sheet() -> bytes:
     amounts = ["bill_length", "bill_depth", "flipper_length", "body_mass"]
     row = np.arange(len(birds))
     sheet = birds[["year", "island", "sex"]].copy()
-    sheet.insert(0, "tag_id", 1000 + (row**3 + 7919 * row) % 8999)
+    sheet.insert(0, "tag_id", 1000 + (7919 * row + 1234) ** 3 % 8999)  # scattered, and distinct
     sheet["sex"] = sheet["sex"].mask(row % 9 == 1, sheet["sex"].str.title())
     sheet["sex"] = sheet["sex"].mask(row % 14 == 2, sheet["sex"] + " ")
     for name in amounts:

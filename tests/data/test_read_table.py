@@ -263,6 +263,7 @@ def test_objects_that_resemble_totals_stay():
     assert len(read("name,age\nAnn,20\nBob,31\nMax,25")) == 3
     assert len(read("x\n1\n2\n3\n6")) == 4
     assert len(read("name,a,b\nAnn,NA,NA\nBob,1,5\nCy,2,4")) == 3
+    assert len(read("town,a,b\nAyr,1,5\nAyr,,\nEly,2,4\nPerth,,")) == 4
     firms = "firm,sales\nShell,380\nTotal,260\nBP,240"
     with pytest.warns(TableWarning, match=r"Kept line 3.*skip_lines=\[3\]"):
         assert len(read(firms)) == 3

@@ -86,11 +86,18 @@ def _units(body: Body) -> Found:
 
 
 def _remarks(body: Body) -> Found:
-    filled = body.cells != ""
-    for row in np.flatnonzero(filled[:, 0] & (filled.sum(axis=1) == 1)):
-        text = body.cells[row, 0]
-        out_of_place = len(body.names) > 2 and body.numeric.any() and not is_gap(text)
-        if not is_value(text) and (out_of_place or (len(body.names) > 1 and _NOTE.match(text))):
+    """Lone texts in the first column, unless they could be objects of which nothing is known."""
+    filled, first = body.cells != "", body.cells[:, 0]
+    alone = filled[:, 0] & (filled.sum(axis=1) == 1)
+    if alone.all() or not alone.any():
+        return
+    usual = set(first[~alone])
+    longest = 0 if body.numeric[0] else max(len(str(cell)) for cell in usual) + 5
+    for row in np.flatnonzero(alone):
+        text = first[row]
+        if text in usual or is_value(text) or is_gap(text):
+            continue
+        if _NOTE.match(text) or (len(body.names) > 2 and len(text) > longest):
             yield row, "a heading or a note"
 
 

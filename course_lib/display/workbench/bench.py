@@ -25,7 +25,7 @@ from course_lib.display.workbench.results import ExportPanel, VerdictPanel
 from course_lib.display.workbench.sources import BUNDLED, Loaded, SourcePanel, load
 from course_lib.validation.verdict import Evidence
 
-MAX_CLUSTERS = 12
+MAX_CLUSTERS = 10
 
 
 class Workbench(Explorer):

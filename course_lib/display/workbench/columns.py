@@ -107,8 +107,8 @@ class ColumnPanel:
         """Show another table's columns. If it cannot be shown, nothing changes."""
         if table.shape[1] > MAX_COLUMNS:
             raise InputError(
-                f"The workbench shows {MAX_COLUMNS} columns at most, not {table.shape[1]:,}. Is each "
-                "row an object? For so wide a table, call read_table and work in code."
+                f"The workbench shows {MAX_COLUMNS} columns at most, not {table.shape[1]:,}. "
+                "Is each row an object? For so wide a table, call read_table and work in code."
             )
         guesses = column_kinds(table)
         rows = {name: ColumnRow(table[name], guesses[name], self._edited) for name in table}

@@ -43,10 +43,11 @@ def grid(table: pd.DataFrame) -> str:
         texts = "".join(f"<{tag} {look}>{escape(str(cell))}</{tag}>" for cell in cells)
         return f"<tr><th {look}>{escape(str(name))}</th>{texts}</tr>"
 
+    head = row("", table.columns, "th")
     body = "".join(row(name, cells, "td") for name, cells in zip(table.index, table.to_numpy()))
     return (
         f'<div {_NO_MATHS} tabindex="0" style="overflow:auto;max-height:420px">'
-        f'<table style="border-collapse:collapse">{row("", table.columns, "th")}{body}</table></div>'
+        f'<table style="border-collapse:collapse">{head}{body}</table></div>'
     )
 
 

@@ -106,7 +106,7 @@ class ExportPanel:
             self.words.value = markup.paragraph(str(error) or INTERRUPTED, warning=True)
         else:
             self.words.value = markup.paragraph(
-                f"Saved {len(table):,} rows, in {labels.nunique()} clusters, as {path}. To keep it, "
-                "right-click it in the file browser and choose Download."
+                f"Saved {len(table):,} rows, in {labels.nunique()} clusters, as {path}. "
+                "To keep it, right-click it in the file browser and choose Download."
             )
         self.overwrite.value = False

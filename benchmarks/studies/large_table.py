@@ -1,0 +1,82 @@
+"""From a file to a profile in the workbench, on one core, as the table grows tenfold.
+
+Run ``python -m benchmarks.studies.large_table``. Each size has a new process, which first opens
+the workbench on the penguins as a student's does, so that imports and compiling are not counted.
+"""
+
+import contextlib
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from course_lib import adjusted_rand, data, workbench
+
+SIZES = (1_000, 10_000, 100_000)
+
+
+def write_survey(n: int, path: Path) -> None:
+    """Ten columns: two identifiers, five amounts, a date and two categories."""
+    generator, survey = np.random.default_rng(0), data.households(n, separation=1)[0]
+    survey["name"] = [f"Family {i:x}" for i in range(n)]
+    survey["rent"] = generator.lognormal(6.5, 0.3, n).round(2)
+    survey["visited"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(
+        generator.integers(1500, size=n), unit="D"
+    )
+    if path.suffix == ".xlsx":
+        survey.to_excel(path, index=False)
+    else:
+        survey.to_csv(path, index=False, sep=";", decimal=",", date_format="%d/%m/%Y")
+
+
+def measure(path: Path) -> None:
+    """Print one line of the table."""
+    with contextlib.redirect_stdout(io.StringIO()):
+        bench = workbench()
+    process, finished, marks = psutil.Process(), threading.Event(), []
+    memory = [process.memory_info().rss]
+
+    def watch() -> None:
+        while not finished.wait(0.02):
+            memory.append(process.memory_info().rss)
+
+    def mark(_: object = None) -> None:
+        marks.append((time.perf_counter(), time.process_time()))
+
+    threading.Thread(target=watch).start()
+    bench.verdict.progress.bar.observe(mark, "value")  # the verdict starts after the profile
+    bench.verdict.progress.bar.value = 1
+    try:
+        bench.open(path)
+        mark()
+    finally:
+        finished.set()
+    (wall, cpu), verdict = np.subtract(marks[1], marks[0]), marks[-1][1] - marks[1][1]
+    agreement = adjusted_rand(bench.labels, data.households(len(bench.table), separation=1)[1])
+    print(
+        f"| {path.suffix[1:]} | {len(bench.table):,} | {wall:.1f} | {cpu:.1f} | {verdict:.1f} "
+        f"| {max(memory) / 1e6:.0f} | {(max(memory) - memory[0]) / 1e6:.0f} | {agreement:.2f} |"
+    )
+
+
+def main() -> None:
+    """Print the table."""
+    print("| File | Rows | To profile (s) | CPU (s) | Verdict CPU (s) | Peak MB | Added MB | ARI |")
+    print("|---" * 8 + "|", flush=True)
+    one_core = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    with tempfile.TemporaryDirectory() as folder:
+        for path, n in ((Path(folder, f"{n}.{e}"), n) for e in ("csv", "xlsx") for n in SIZES):
+            write_survey(n, path)
+            subprocess.run([sys.executable, "-m", __spec__.name, path], env=one_core, check=True)
+
+
+if __name__ == "__main__":
+    measure(Path(sys.argv[1])) if sys.argv[1:] else main()
