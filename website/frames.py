@@ -5,7 +5,6 @@ budget allows get a strip for each combination of theirs. The rest stay as the l
 """
 
 import hashlib
-import io
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -38,11 +37,6 @@ class Pictures:
             self.folder.mkdir(parents=True, exist_ok=True)
             picture.save(self.folder / name, quality=85, method=2)
         return f"{self.url}/{name}"
-
-    def add_file(self, content: bytes) -> tuple[str, tuple[int, int]]:
-        """Store an encoded picture, and return its address and size."""
-        picture = Image.open(io.BytesIO(content))
-        return self.add(picture), picture.size
 
 
 def record(explorer: Explorer, pictures: Pictures) -> dict[str, Any] | None:

@@ -3,10 +3,12 @@
 import base64
 import json
 from html import escape
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from PIL import Image
 
 from course_lib.launch.rehearsal import run_lesson
 from website.frames import Pictures, record
@@ -31,13 +33,15 @@ def write_lesson(lesson: Path, source: Path, sliders: bool = True) -> int:
             if not description:
                 raise ValueError(f"{lesson.name} has a figure with no description:\n{cell.source}")
             explorer = next((e for e in unplaced if e.description == description), None)
+            picture: Image.Image = Image.open(BytesIO(base64.b64decode(output.data["image/png"])))
             frames = None
             if explorer:
                 unplaced.remove(explorer)
                 frames = record(explorer, pictures)
+                picture = explorer.canvas.picture()  # with all its colours, like the frames
             if frames:
                 count += sum(map(len, frames["strips"].values()))
-            src, size = pictures.add_file(base64.b64decode(output.data["image/png"]))
+            src, size = pictures.add(picture), picture.size
             caption = _take_caption(cell.outputs, output)
             output.data = {"text/html": _figure(src, size, description, caption, frames)}
         if unplaced:

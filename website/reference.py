@@ -51,7 +51,7 @@ def _table(namespace: str, names: list[str]) -> str:
     short = namespace.rpartition(".")[2]
     how = (
         f"After ``from course_lib import {short}``, as ``{short}.{names[-1]}`` and so on:"
-        if short in course_lib.__all__
+        if short in dir(course_lib)
         else f"Import these from ``{namespace}``:"
     )
     module = import_module(namespace)

@@ -39,6 +39,11 @@ def browser():
         yield started
 
 
+def is_overtaken(request):
+    """The browser itself drops a frame that is still on its way when the next one is wanted."""
+    return "/frames/" in request.url and request.failure == "net::ERR_ABORTED"
+
+
 @pytest.fixture
 def page(browser, address):
     """A phone's browser tab. A failed request or a console error in it fails the test."""
@@ -46,7 +51,7 @@ def page(browser, address):
     faults = []
     tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
     tab.on("pageerror", lambda error: faults.append(str(error)))
-    tab.on("requestfailed", lambda request: faults.append(f"{request.url} {request.failure}"))
+    tab.on("requestfailed", lambda request: is_overtaken(request) or faults.append(request.url))
     tab.on("response", lambda response: response.status >= 400 and faults.append(response.url))
     tab.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
     yield tab
