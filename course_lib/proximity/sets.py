@@ -51,10 +51,8 @@ def point_to_set(
     [1.0, 6.0, 3.0, 2.0]
     """
     check_choice("rule", rule, [*OVER_MEMBERS, "mean", *CENTRAL, *SURFACES])
-    space, single = space_for(metric, params), _is_one_point(x, members)
-    if single:
-        x = pd.DataFrame([x]) if isinstance(x, pd.Series) else [x]
-    measure, rows, others = space.learn_both(x, members)
+    space, (points, single) = space_for(metric, params), _as_table(x, members, metric)
+    measure, rows, others = space.learn_both(points, members)
     if rule in OVER_MEMBERS:
         found = summarised(measure, rows, others, OVER_MEMBERS[rule])
     elif rule in SURFACES:
@@ -128,13 +126,13 @@ def _require_euclidean(rule: str, space: Space) -> None:
         )
 
 
-def _is_one_point(x: Data, members: Data) -> bool:
-    if isinstance(x, str | set | frozenset | dict) or not hasattr(x, "__len__"):
-        return True
-    is_table = np.asarray(members, dtype=getattr(members, "dtype", object)).ndim == 2
-    return (
-        is_table
-        and len(x) > 0
-        and not hasattr(x, "columns")
-        and all(map(pd.api.types.is_scalar, x))
-    )
+def _as_table(x: Data, members: Data, metric: Metric) -> tuple[Data, bool]:
+    """`x` as a table of points, and whether it was given as a single one."""
+    whole = isinstance(x, str | set | frozenset | dict) or not hasattr(x, "__len__")
+    if callable(metric) and np.asarray(members, dtype=object).ndim != 2:
+        return ([x], True) if whole else (x, False)
+    if whole:
+        return [[x]], True
+    if hasattr(x, "columns") or not len(x) or not all(map(pd.api.types.is_scalar, x)):
+        return x, False
+    return pd.DataFrame([x]) if isinstance(x, pd.Series) else [x], True
