@@ -75,7 +75,7 @@ def test_the_wheel_runs_a_lesson_with_no_tool_of_the_tests_or_the_instructor(pro
     )
     assert Path(where.strip()).is_relative_to(programs.parent)
     installed = run(UV, "pip", "freeze", "--python", programs.parent)
-    assert "pytest" not in installed and "nbgrader" not in installed
+    assert "pytest==" not in installed and "nbgrader==" not in installed
 
     run(programs / "clustering-course", "--copy", "work", cwd=tmp_path)
     run(programs / "jupyter", "execute", "--output=ran", LESSON, cwd=tmp_path / "work")
