@@ -5,6 +5,9 @@ from .charts import matrix as matrix
 from .density import boxes as boxes
 from .density import cells as cells
 from .density import cores as cores
+from .exemplars import medoids as medoids
+from .exemplars import thumbnails as thumbnails
+from .exemplars import word_lists as word_lists
 from .lettering import names as names
 from .models import ellipses as ellipses
 from .models import mosaic as mosaic
