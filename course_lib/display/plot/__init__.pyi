@@ -1,5 +1,6 @@
 from .blends import memberships as memberships
 from .borders import borders as borders
+from .categories import mismatches as mismatches
 from .charts import bars as bars
 from .charts import matrix as matrix
 from .density import boxes as boxes
