@@ -184,5 +184,5 @@ def k_distances(
     if k > n:
         raise InputError(f"min_samples={k} is more than the number of rows. Choose {n} or fewer.")
     found = np.empty(n)
-    search_from_all(measure, find_kth, build_index(measure, rows), k, found, wanted=k)
+    search_from_all(measure, find_kth, build_index(measure, rows), k, found, wanted=k, kept=k + 1)
     return found

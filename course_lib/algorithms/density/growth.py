@@ -8,7 +8,7 @@ import numpy as np
 from course_lib.algorithms.density.index import Index
 from course_lib.algorithms.density.searches import count_within, places_in, take_within
 from course_lib.core.compiling import lean_kernel
-from course_lib.core.threads import paced
+from course_lib.core.threads import BLOCK_WORK
 from course_lib.core.types import Bools, Floats, Ints
 from course_lib.proximity.measures import Measure, for_measure
 
@@ -73,9 +73,11 @@ def grow_all(
     """Fill in `labels`, which start at -1. If `record`, pause after each claim of a free point."""
     n = len(core)
     growth = Growth(labels, np.empty(n, np.int64), np.zeros(4, np.int64), np.empty(index.room))
-    for start, stop in paced(2 * n + 1, one_by_one=record):  # a seed is examined twice
+    # Any search might pass over all the data, however quick the last one was.
+    rounds = 1 if record else 1 + 500 * BLOCK_WORK // index.pool.rows.size
+    while True:
         _, before, _, founded = growth.progress
-        point = for_measure(measure, grow)(index, eps, core, growth, stop - start)
+        point = for_measure(measure, grow)(index, eps, core, growth, rounds)
         if point < 0:
             return
         examined, queued, _, count = growth.progress

@@ -16,17 +16,23 @@ _ROUNDING = 1 + 1e-12
 
 
 def search_from_all(
-    measure: Measure, routine: Callable[..., None], index: Index, *arguments: Any, wanted: int
+    measure: Measure,
+    routine: Callable[..., None],
+    index: Index,
+    *arguments: Any,
+    wanted: int,
+    kept: int = 0,
 ) -> None:
     """Call ``routine(index, *arguments, spare, start, stop)`` on blocks of leaves, in parallel.
 
-    Each point is to look for `wanted` neighbours. A block's scratch array is ``spare[start]``.
+    Each point is to look for `wanted` neighbours. A block's scratch array is ``spare[start]``,
+    with room for one search and `kept` numbers more.
     """
     rows, leaves = index.pool.rows, len(index.sizes) // 2
     # A search is cheap in the plane, and tends to a pass over the data as the features grow.
     search = min(rows.size, 20 * (rows.size / len(rows)) ** 2) if index.boxes.size else rows.size
     work = len(rows) / leaves * (search + wanted)
-    spare, routine = np.empty((leaves, index.room + wanted + 1)), for_measure(measure, routine)
+    spare, routine = np.empty((leaves, index.room + kept)), for_measure(measure, routine)
     in_parallel(routine, index, *arguments, spare, n_items=leaves, work_per_item=work)
 
 

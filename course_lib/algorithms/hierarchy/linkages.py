@@ -28,7 +28,7 @@ def lowest(values: Floats, ids: Ints, count: int) -> tuple[int, float]:
         least = min(least, bits[j])
     for j in range(count):
         best = min(best, ids[j] if bits[j] == least else NOBODY)
-    return best, np.int64(least).view(np.float64)  # type: ignore[return-value]
+    return best, np.int64(least).view(np.float64)
 
 
 @inlined
