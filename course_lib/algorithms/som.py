@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from course_lib.algorithms.soft.starts import given_centres
+from course_lib.algorithms.kmeans.seeding import given_centres
 from course_lib.algorithms.som_loops import train, two_nearest
 from course_lib.core.checks import check_choice, check_integer, check_random_state, check_real
 from course_lib.core.errors import InputError

@@ -18,7 +18,9 @@ Draw: TypeAlias = Callable[[np.random.Generator], Floats]
 
 def principal_axes(centred: Floats) -> Floats:
     """The directions of greatest spread, one to a row."""
-    return np.linalg.svd(centred, full_matrices=False)[2]
+    axes = np.linalg.svd(centred, full_matrices=False)[2]
+    # Which way an axis points varies with the processor, and a seed should give the same tables.
+    return axes * np.copysign(1, axes @ np.sqrt(np.arange(2, axes.shape[1] + 2)))[:, None]
 
 
 def box_around(points: Floats) -> Draw:
@@ -55,7 +57,7 @@ def _mixing(values: Floats) -> Floats:
     correlations = np.clip(scores.T @ scores / len(scores), -1, 1)
     np.fill_diagonal(correlations, 1)
     variances, directions = np.linalg.eigh(correlations)
-    mixing = (directions * np.sqrt(variances.clip(0))).T
+    mixing = (directions * np.sqrt(variances.clip(0))) @ directions.T
     return mixing / np.linalg.norm(mixing, axis=0)
 
 
@@ -125,7 +127,7 @@ def turned_cloud(table: CodedTable) -> Draw:
 
 
 def box(table: CodedTable) -> Draw:
-    """Uniform noise, which splits more tidily than any cloud with a peak."""
+    """Uniform noise, which splits more tidily than a symmetric cloud with a peak."""
     draw = box_around(table.values)
     return lambda generator: _folded(draw(generator), table.values)
 

@@ -4,20 +4,11 @@ import numpy as np
 
 from course_lib.algorithms.kmeans.estimator import KMeans
 from course_lib.algorithms.kmeans.nearest import scan
-from course_lib.algorithms.kmeans.seeding import plus_plus_rows
+from course_lib.algorithms.kmeans.seeding import given_centres, plus_plus_rows
 from course_lib.core.checks import check_choice, check_integer, check_random_state
 from course_lib.core.errors import InputError
 from course_lib.core.memory import check_matrix_fits
-from course_lib.core.tables import as_numbers
 from course_lib.core.types import Data, Floats, Seed
-
-
-def given_centres(init: Data, k: int, X: Floats) -> Floats:
-    """Require k positions in the space of `X`."""
-    centres = as_numbers(init, name="init")
-    if centres.shape != (k, X.shape[1]):
-        raise InputError(f"init has the shape {centres.shape}, but needs {(k, X.shape[1])}.")
-    return centres
 
 
 def starts(X: Floats, k: int, init: Data, n_init: int, random_state: Seed) -> list[Floats]:

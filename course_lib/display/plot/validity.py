@@ -47,7 +47,9 @@ def silhouettes(
         lettering.names(ax, middles, texts, offset=(3, 0), size=11)
     mean = [widths.mean()] * 2
     ax.add_line(Line2D(mean, [0, 1], color=INK, ls="--", lw=1.5, label="mean silhouette"))
-    ax.set(xlim=(lowest if widths.min() >= lowest else -1, 1.2), ylim=(1, 0), yticks=[])
+    left = lowest if widths.min() >= lowest else -1
+    ticks = [tick for tick in (-1, -0.5, 0, 0.5, 1) if tick >= left]
+    ax.set(xlim=(left, 1.2), xticks=ticks, ylim=(1, 0), yticks=[])
     ax.set(xlabel="silhouette", ylabel="objects, by cluster")
 
 
@@ -57,15 +59,14 @@ def evidence(ax: Axes, result: Evidence, *, limits: tuple[float, float] = (0, 1)
     There is evidence of clusters when the line lies to the right of every row.
     """
     rows = list(result.baselines.values())
-    for place, (name, scores) in enumerate(result.baselines.items()):
+    for place, scores in enumerate(rows):
         scattered = place + 0.36 * (np.arange(len(scores)) * 0.618 % 1 - 0.5)
         look = {"marker": "o", "ms": 4.5, "mew": 0, "alpha": 0.75, "color": GREY, "ls": "none"}
         ax.add_line(Line2D(scores, scattered, label="table with no clusters", **look))  # type: ignore[arg-type]
-        lettering.names(ax, [[limits[0], place - 0.36]], [name], offset=(5, 0), size=11)
-    ends = [-0.6, len(rows) - 0.5]
+    ends = [-0.5, len(rows) - 0.5]
     ax.add_line(Line2D([result.score] * 2, ends, color=colour(4), lw=2.5, label="the data"))
     lowest = min(result.score, np.min(rows))
     left = limits[0] if lowest > limits[0] + 0.01 else np.floor(10 * lowest - 0.2) / 10
     columns = " on the numbers" if result.numbers_only else ""
-    ax.set(xlim=(left, limits[1]), ylim=ends[::-1], yticks=[])
-    ax.set(xlabel=f"mean silhouette{columns}", ylabel="null model")
+    ax.set(xlim=(left, limits[1]), ylim=ends[::-1], xlabel=f"mean silhouette{columns}")
+    ax.set_yticks(range(len(rows)), [name.replace(" ", "\n") for name in result.baselines])
