@@ -184,8 +184,8 @@ ties = FindTheBug(
         "cluster.": partial(_gather_by_label, keep_empty=True),
         "The empty clusters are gone, but a value half way between two centres is still in "
         "both.": lambda values, centres: [c for c in faulty_gather(values, centres) if c],
-        "You give a tie to the last centre, and it should go to the first.": lambda values, centres: (
-            gather(values, centres[::-1])
+        "You give a tie to the last centre, not the first.": lambda values, centres: gather(
+            values, centres[::-1]
         ),
     },
     hint="What happens to a value half way between two centres? And to a very distant centre?",
