@@ -1,8 +1,4 @@
-"""Saving a notebook so that it reopens with pictures, and not with dead widgets.
-
-This module is also a Jupyter Server extension. Installing the package turns it on, through
-``server_extension.json``, so it works however JupyterLab is started.
-"""
+"""Saving a notebook so that it reopens with pictures, and not with dead widgets."""
 
 from typing import Any
 
@@ -28,11 +24,3 @@ def before_saving(model: dict[str, Any], **_: Any) -> None:
         return
     if any("course_lib" in "".join(cell.get("source", "")) for cell in notebook.get("cells", [])):
         strip_widgets(notebook)
-
-
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
-
-
-def _load_jupyter_server_extension(server: Any) -> None:
-    server.contents_manager.register_pre_save_hook(before_saving)

@@ -5,6 +5,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from course_lib.data.reading.sheets import MAX_BYTES
 from course_lib.launch.lessons import copy_lessons, lessons
 from tests.browser.lab import Lab, jupyter_lab
 
@@ -18,6 +19,13 @@ from course_lib import explore
 def _(ax, slope):
     "A line through the origin."
     ax.plot([0, 1], [0, slope])
+"""
+UPLOADER = """
+from ipywidgets import FileUpload, Label, VBox
+
+upload, label = FileUpload(), Label()
+upload.observe(lambda new: label.set_trait("value", f"{len(new.new[0].content)} bytes"), "value")
+VBox([upload, label])
 """
 
 
@@ -84,3 +92,14 @@ def test_plain_jupyter_lab_also_saves_pictures_in_place_of_widgets(plain_lab):
     saved = plain_lab.save()
     assert "image/png" in saved
     assert "vnd.jupyter.widget-" not in saved
+
+
+def test_the_largest_table_that_can_be_read_can_be_uploaded(lab, tmp_path):
+    (tmp_path / "large.csv").write_bytes(b"1" * MAX_BYTES)
+    lab.open_cells(UPLOADER)
+    lab.run_all()
+    cell = lab.cell("FileUpload")
+    with lab.page.expect_file_chooser() as chooser:
+        cell.get_by_role("button", name="Upload").click()
+    chooser.value.set_files(tmp_path / "large.csv")
+    expect(cell).to_contain_text(f"{MAX_BYTES} bytes")

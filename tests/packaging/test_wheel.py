@@ -105,10 +105,7 @@ def test_the_command_serves_a_copy_and_an_upgrade_spares_it(built, programs, tmp
         signed = {"Authorization": f"token {server.token}"}
         with urlopen(Request(server.url, headers=signed)) as page:
             assert f"/lab/tree/{lessons()[0].name}" in page.url
-    assert "course_lib.launch.saving | extension was successfully loaded" in server_log(tmp_path)
+    log = (tmp_path / "server.log").read_text()
+    assert "course_lib.launch.server_extension | extension was successfully loaded" in log
     assert (folder / LESSON).read_text() == "my work"
     assert deleted.read_bytes() == lessons()[-1].read_bytes()
-
-
-def server_log(scratch):
-    return (scratch / "server.log").read_text()

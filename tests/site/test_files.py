@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import shutil
 from functools import cache
 from importlib import import_module
 from urllib.parse import unquote, urlsplit
@@ -9,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from bs4 import BeautifulSoup
 
 from course_lib.launch.lessons import lessons
+from tests.coursework.leaks import secrets_in
 from website.prose_pages import ROOT
 from website.reference import NAMESPACES
 
@@ -58,10 +60,7 @@ def test_the_reference_has_every_public_name_and_the_estimators_own_methods(site
     assert "course_lib.BSAS.get_metadata_routing" not in documented
 
 
-def test_no_graded_solution_is_published(site):
-    assert not (site / "_downloads").exists()
+def test_no_graded_solution_is_published(site, tmp_path):
     assert not [path for path in site.rglob("*") if path.suffix in {".ipynb", ".py"}]
-    published = {path.relative_to(site).parts[0] for path in site.rglob("*.html")}
-    assert "coursework" not in published
-    for page in site.glob("notebooks/*.html"):
-        assert "BEGIN SOLUTION" not in page.read_text(encoding="utf-8")
+    shutil.copytree(site, tmp_path / "text", ignore=shutil.ignore_patterns("frames", "katex"))
+    assert secrets_in(tmp_path / "text") == {}
