@@ -260,3 +260,7 @@ def _encode(picture: Image.Image, kind: str, **options: Any) -> bytes:
     stream = io.BytesIO()
     picture.save(stream, kind, **options)
     return stream.getvalue()
+
+
+#: A picture widget that starts with no picture fails in the browser, and never recovers.
+BLANK = _encode(Image.new("RGB", (1, 1), "white"), "jpeg")

@@ -7,11 +7,12 @@ from typing import Any, ClassVar
 
 import ipywidgets as widgets
 import traitlets
+from IPython import get_ipython
 from IPython.display import display
 
 from course_lib.core.errors import InputError
 from course_lib.display import notices, style
-from course_lib.display.canvas import Canvas
+from course_lib.display.canvas import BLANK, Canvas
 
 Drawing = Callable[..., str | None]
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -38,6 +39,7 @@ class Explorer:
 
     #: Every explorer shown so far. The tests, the benchmark and the site drive them from here.
     shown: ClassVar[list["Explorer"]] = []
+    _origin: tuple[str | None, str | None] = (None, None)  # the cell that showed it, and its run
 
     def __init__(self, drawing: Drawing, controls: dict[str, Any], canvas: Canvas) -> None:
         self.drawing, self.controls, self.canvas = drawing, controls, canvas
@@ -48,7 +50,7 @@ class Explorer:
             _prepare(name, control)
             control.observe(self._moved, names="value")
         width = f"{canvas.figsize[0] * style.DPI:.0f}px"
-        self.image = _Picture(format="jpeg", tooltip=self.description)
+        self.image = _Picture(value=BLANK, format="jpeg", tooltip=self.description)
         self.image.layout = widgets.Layout(width=width, max_width="100%", object_fit="contain")
         self.caption_widget = widgets.HTML()
 
@@ -87,6 +89,20 @@ class Explorer:
         display(still, raw=True, metadata={"image/png": {"alt": self.description}})
         if self.controls or self.caption:
             display(caption, raw=True)
+        self._replace_earlier_runs()
+
+    def _replace_earlier_runs(self) -> None:
+        """Let go of what this cell showed when it last ran, or each rerun would keep a figure."""
+        request = getattr(get_ipython(), "parent_header", None) or {}
+        cell = request.get("metadata", {}).get("cellId")
+        self._origin = cell, request.get("msg_id")
+        for old in list(Explorer.shown):
+            if cell and old._origin[0] == cell and old._origin != self._origin:
+                Explorer.shown.remove(old)
+                for control in old.controls.values():
+                    control.unobserve(old._moved, names="value")
+                old.image.close()
+                del old.canvas
         Explorer.shown.append(self)
 
     def _moved(self, change: Any) -> None:

@@ -29,7 +29,7 @@ class StepThrough(Explorer):
         self._start, self._run_settings = start, None
         self._rewinding = False
         self.position = widgets.IntSlider(1, min=1, max=1, description="step")
-        self.player = widgets.Play(1, min=1, max=1, interval=700, show_repeat=False)
+        self.player = widgets.Play(1, min=1, max=1, show_repeat=False)
         super().__init__(drawing, {"step": self.position, **controls}, canvas)
 
     def paint(self, axes: Any) -> str | None:
@@ -52,6 +52,7 @@ class StepThrough(Explorer):
         self._run_settings, self._rewinding = wanted, True
         try:
             self.position.max = self.player.max = len(self.steps)
+            self.player.interval = 1500 if len(self.steps) <= 30 else 400  # time to read, if short
             if is_first:
                 self.position.value = self._start + 1 + (len(self.steps) if self._start < 0 else 0)
             elif was_at_end:

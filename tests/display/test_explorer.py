@@ -8,7 +8,7 @@ from IPython.utils.capture import capture_output
 from course_lib import BSAS, InputError, data, explore, figure, plot, step_through
 from course_lib.algorithms import growing, sequential_loops
 from course_lib.display.canvas import Canvas
-from course_lib.display.explorer import WIDGET_VIEW
+from course_lib.display.explorer import WIDGET_VIEW, Explorer
 from course_lib.display.source import listing
 
 POINTS = data.eight_points()
@@ -33,6 +33,16 @@ def test_a_setting_with_no_answer_shows_its_message_and_recovers():
     assert explorer.image.layout.display == "none"
     explorer.controls["threshold"].value = 3
     assert (explorer.error, explorer.image.layout.display) == (None, None)
+
+
+def test_running_a_cell_again_releases_its_old_explorer(monkeypatch):
+    def shown_by(cell, run):
+        request = {"metadata": {"cellId": cell}, "msg_id": run}
+        monkeypatch.setattr(InteractiveShell.instance(), "parent_header", request, raising=False)
+        return threshold_explorer()
+
+    runs = [shown_by("a", "1"), shown_by("b", "2"), shown_by("a", "3"), shown_by("a", "3")]
+    assert [each in Explorer.shown for each in runs] == [False, True, True, True]
 
 
 def test_a_bug_is_shown_and_raised():
