@@ -7,7 +7,6 @@ import numpy as np
 from course_lib.core.compiling import inlined, inlined_sum, kernel, lean_kernel
 from course_lib.core.threads import in_parallel
 from course_lib.core.types import Floats, Ints
-from course_lib.proximity.measures import squared_distance
 
 #: Two distances whose ratio is below this might owe their order to rounding.
 MARGIN = 1 + 1e-10
@@ -21,11 +20,24 @@ Four = tuple[float, float, float, float]
 
 
 @inlined
+def squared_gap(x: Floats, centre: Floats) -> float:
+    """The squared distance, always summed in the same order, for comparisons that can tie.
+
+    The compiler may regroup ``squared_distance`` differently from one centre to the next, and
+    two equal centres would then not be equally near.
+    """
+    total = 0.0
+    for f in range(len(x)):
+        total += (x[f] - centre[f]) ** 2
+    return total
+
+
+@inlined
 def nearest_centre(x: Floats, centres: Floats) -> int:
     """The number of the centre nearest to x. A tie goes to the lowest."""
     nearest, least = 0, np.inf
     for j in range(len(centres)):
-        distance = squared_distance(x, centres[j])
+        distance = squared_gap(x, centres[j])
         if distance < least:
             nearest, least = j, distance
     return nearest

@@ -3,10 +3,9 @@
 import numpy as np
 
 from course_lib.algorithms.kmeans.clusters import Clusters, move_point, recentre
-from course_lib.algorithms.kmeans.nearest import MARGIN, nearest_centre
+from course_lib.algorithms.kmeans.nearest import MARGIN, nearest_centre, squared_gap
 from course_lib.core.compiling import inlined, lean_kernel
 from course_lib.core.types import Floats
-from course_lib.proximity.measures import squared_distance
 
 
 @inlined
@@ -33,7 +32,7 @@ def macqueen(X: Floats, clusters: Clusters, start: int, stop: int) -> int:
 @inlined
 def membership_cost(clusters: Clusters, X: Floats, i: int, j: int) -> float:
     """How much greater cluster j's squared error is with point i than without it."""
-    size, distance = clusters.sizes[j], squared_distance(X[i], clusters.centres[j])
+    size, distance = clusters.sizes[j], squared_gap(X[i], clusters.centres[j])
     if j != clusters.labels[i]:
         return distance * size / (size + 1)
     return distance * size / (size - 1) if size > 1 else 0.0

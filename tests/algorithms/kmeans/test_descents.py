@@ -1,7 +1,7 @@
 """Lloyd, Hamerly, MacQueen and Hartigan, from given centres."""
 
 from collections import Counter
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, islice, pairwise, permutations
 
 import numpy as np
 import pytest
@@ -141,6 +141,17 @@ def test_the_scan_finds_the_two_nearest(n, columns, k):
     nearest, *least = scan(X, centres)
     assert np.array_equal(nearest, apart.argmin(axis=1))
     np.testing.assert_allclose(np.transpose(least), np.sort(apart)[:, :2])
+
+
+@batch
+@pytest.mark.parametrize("columns", [2, 3, 17])
+def test_of_two_equal_centres_the_lower_takes_every_point(algorithm, columns):
+    X = np.random.default_rng(0).normal(size=(400, columns))
+    for twin in range(1, 24):
+        start = X[:24].copy()
+        start[twin] = start[twin - 1]
+        _, assigned = islice(KMeans(24, init=start, algorithm=algorithm).steps(X), 2)
+        assert twin not in assigned.labels
 
 
 def test_hartigan_improves_a_fixed_point_of_lloyd():
