@@ -77,7 +77,9 @@ class GaussianMixture(Clusterer):
 
     Notes
     -----
-    A round costs about n k l² operations for l columns, under every `covariance_type`.
+    The start from k-means suits round groups of like size. For long or very unequal ones, EM can
+    stay in a local optimum: raise `n_init` to 10 or 20. A round costs about n k l² operations for l
+    columns, under every `covariance_type`.
 
     Examples
     --------
