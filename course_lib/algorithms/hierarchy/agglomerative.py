@@ -69,7 +69,7 @@ class Agglomerative(Hierarchy):
 
     Of equally close pairs, the one whose clusters have the lowest first rows merges first. Prim's
     algorithm goes by the two rows that the link joins instead, which changes no height and no cut
-    by height.
+    by height. Averages and means are rounded, so a tie among those may fall either way.
 
     Examples
     --------
