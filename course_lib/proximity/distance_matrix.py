@@ -40,7 +40,7 @@ def as_distance_matrix(X: Data, estimator: BaseEstimator | None = None) -> Float
             f'metric="precomputed" needs a square matrix of distances, but X is {n} by '
             f"{matrix.shape[1]}. For a table of observations, name a metric instead."
         )
-    slack = ROUNDING * float(np.partition(matrix[0], n // 2)[n // 2])  # a typical distance
+    slack = ROUNDING * abs(float(np.partition(matrix[0], n // 2)[n // 2]))  # a typical distance
     for row in np.flatnonzero(matrix.diagonal() > slack):
         raise InputError(
             f"The diagonal is not 0: row {row} is {matrix[row, row]:g} from itself. If these are "

@@ -54,7 +54,7 @@ class KMedoids(Clusterer):
         The most laps of all the swaps in one descent. With 0, the start is the answer.
     max_failures : int, optional
         "random_swap" stops after this many failures in a row; by default, when all swaps fail.
-    n_perturbations : int, default 12
+    n_perturbations : int, default 16
         For "iterated", and for each of CLARA's samples.
     sample_size : int, optional
         The rows in each of CLARA's samples, by default 240 + 4 k.
@@ -100,7 +100,7 @@ class KMedoids(Clusterer):
         init: Any = None,
         max_iter: int = 300,
         max_failures: int | None = None,
-        n_perturbations: int = 12,
+        n_perturbations: int = 16,
         sample_size: int | None = None,
         n_draws: int = 5,
         random_state: Seed = None,

@@ -7,6 +7,7 @@ from course_lib.algorithms.medoids.ranking import (
     add_up_removals,
     helps,
     is_medoid,
+    rank_all,
     swap,
     swap_cost,
 )
@@ -44,15 +45,24 @@ def fasterpam(D: Floats, ranking: Ranking, last_swap: int, start: int, stop: int
     return last_swap
 
 
-@lean_kernel
-def copy_ranking(source: Ranking, target: Ranking) -> None:
-    """Make `target` the same as `source`."""
+@inlined
+def copy_medoids(source: Ranking, target: Ranking) -> None:
+    """Give `target` the medoids of `source`. The rest of it is then out of date."""
     for j in range(len(source.medoids)):
-        target.medoids[j], target.removal[j] = source.medoids[j], source.removal[j]
-    for p in range(len(source.first)):
-        target.owner[p], target.runner_up[p] = source.owner[p], source.runner_up[p]
-        target.first[p], target.second[p] = source.first[p], source.second[p]
-    target.cost[0] = source.cost[0]
+        target.medoids[j] = source.medoids[j]
+
+
+@inlined
+def fasterpam_unless_back(D: Floats, trial: Ranking, best: Ranking, begin: int, turns: int) -> None:
+    """Run FasterPAM from the point `begin`, and spare the last lap if it comes back to `best`."""
+    last_swap, stretch = begin - 1, 1 + len(D) // 16
+    for start in range(begin, begin + turns, stretch):
+        last_swap = fasterpam(D, trial, last_swap, start, start + stretch)
+        back = trial.cost[0] == best.cost[0]
+        for j in range(len(best.medoids) if back else 0):
+            back = back and is_medoid(best, trial.medoids[j])
+        if back or start + stretch > last_swap + len(D):
+            return
 
 
 @lean_kernel
@@ -61,12 +71,14 @@ def iterate(
 ) -> None:
     """Force random swaps on the best answer, run FasterPAM, and keep the result if no worse."""
     for attempt in range(start, stop):
-        copy_ranking(best, trial)
+        copy_medoids(best, trial)
         for kick in kicks[attempt]:
             j, h = divmod(kick, len(D))
             if not is_medoid(trial, h):
-                swap(D, trial, j, h)
-        begin = kicks[attempt, 0] % len(D)
-        fasterpam(D, trial, begin, begin + 1, begin + 1 + turns)
+                trial.medoids[j] = h
+        rank_all(D, trial)
+        fasterpam_unless_back(D, trial, best, kicks[attempt, 0] % len(D), turns)
         if trial.cost[0] <= best.cost[0]:
-            copy_ranking(trial, best)
+            copy_medoids(trial, best)
+            best.cost[0] = trial.cost[0]
+    rank_all(D, best)

@@ -120,7 +120,7 @@ class KModes(_Prototypes):
         What a mismatch costs in each column; 1 for any not named.
     init : array-like of row positions, optional
         Run once, from these rows, and search no further.
-    n_init : int, default 4
+    n_init : int, default 10
         The number of fresh starts: first rows with common categories, then draws as in k-means++.
     n_swaps : int, default 10
         How often to rerun from the best result so far, with one prototype replaced by a row.
@@ -153,7 +153,7 @@ class KModes(_Prototypes):
         *,
         weights: Any = None,
         init: Any = None,
-        n_init: int = 4,
+        n_init: int = 10,
         n_swaps: int = 10,
         max_iter: int = 100,
         random_state: Seed = None,
@@ -222,7 +222,7 @@ class KPrototypes(_Prototypes):
         kinds: Any = None,
         weights: Any = None,
         init: Any = None,
-        n_init: int = 4,
+        n_init: int = 10,
         n_swaps: int = 10,
         max_iter: int = 100,
         random_state: Seed = None,
