@@ -20,6 +20,8 @@ def test_upload_move_k_and_export(lab):
     cell = lab.cell("workbench()")
     upload(lab, cell, "survey.csv", survey.to_csv(index=False, sep=";", decimal=",").encode("gbk"))
     expect(cell).to_contain_text("Evidence of clusters.")
+    expect(cell.get_by_alt_text("among those of structureless tables")).to_be_visible()
+    expect(cell).not_to_contain_text("javascript error")
     expect(cell.get_by_role("table")).to_contain_text("<b>收入</b> $x$")
 
     picture = cell.locator("img.widget-image").first

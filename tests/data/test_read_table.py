@@ -341,6 +341,15 @@ def test_rows_of_the_wrong_length():
         read("a,b,c\n1,2,3\n4,5\n6,7,9")
 
 
+def test_a_line_break_within_quotes_is_a_space():
+    assert read('a,b\n1,"High St,\nAyr"\n2,Ely')["b"].tolist() == ["High St, Ayr", "Ely"]
+
+
+def test_serial_dates_are_pointed_out_under_any_name():
+    with pytest.warns(TableWarning, match="could be a date"):
+        column(*map(str, range(44000, 45000, 70)))
+
+
 def test_sheets():
     content = workbook(small=[["a", "b"], [1, 5], [3, 4]], staff=ROWS)
     with pytest.warns(TableWarning, match="sheet='small'"):
@@ -356,6 +365,7 @@ def test_sheets():
         ("a,b\n", {}, "no rows under it"),
         ("a,b\n1,x\n2,Smith, J\n3,y", {}, "Line 3 has 3 values"),
         ('a,b\n1,"x\n2,y\n3,z', {}, "Line 2 opens a quotation mark"),
+        ('a,b\n1,"x\n2,y\n3,"z\n4,w', {}, "Line 2 opens a quotation mark"),
         ('[{"a": 1, "b": 2}]', {}, "JSON"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), {}, "old xls"),
         (workbook(staff=ROWS)[:900], {}, "not a sound xlsx"),
@@ -369,7 +379,7 @@ def test_sheets():
         (text(), {"types": {"tonw": "text"}}, "'tonw', but the columns are"),
         (text(), {"types": {"town": "numbr"}}, "Did you mean 'number'"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_bad_file_or_argument_names_its_cause(content, options, message):
     with pytest.raises(InputError, match=message):

@@ -104,18 +104,20 @@ def read_text(data: bytes, encoding: str | None, separator: str | None) -> Sheet
 
 
 def _records(text: str, separator: str, check: bool = True) -> Iterator[tuple[int, list[Cell]]]:
-    # The empty line at the end comes out as a record, unless an open quote swallows it.
-    lines = io.StringIO(text + "\n\n", newline=None)
-    reader = csv.reader(lines, delimiter=separator or "\x1f", skipinitialspace=True)
-    line, began, row = 1, 1, []
+    lines = io.StringIO(text + "\n\n", newline=None).readlines()
+    dialect: dict[str, Any] = {"delimiter": separator or "\x1f", "skipinitialspace": True}
+    reader, done = csv.reader(lines, **dialect), 0
     try:
         for row in reader:
-            yield line, [tidy(cell) for cell in row]
-            began, line = line, reader.line_num + 1
+            if check and reader.line_num > done + 1:  # a stray quote swallows the rows after it
+                next(csv.reader(lines[done : reader.line_num], strict=True, **dialect))
+            yield done + 1, [tidy(cell) for cell in row]
+            done = reader.line_num
     except csv.Error:
-        began, row = line, ["a field too long to be meant"]
-    if row and check:
-        raise InputError(f'Line {began} opens a quotation mark (") that is not closed. Remove it.')
+        if check:
+            raise InputError(
+                f'Line {done + 1} opens a quotation mark (") that is not closed. Remove it.'
+            ) from None
 
 
 def _choose_separator(text: str) -> str:

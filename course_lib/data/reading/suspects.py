@@ -24,7 +24,7 @@ def note_suspects(table: pd.DataFrame, settled: Collection[str], notes: Notes) -
             continue
         values = np.unique(table[name].dropna())
         if _could_be_dates(name, values):
-            (notes.warn if _NAMES_A_DATE.search(name) else notes.remark)(
+            notes.warn(
                 f"Column {name!r} was read as numbers, but {values[0]:.0f} could be a date as a "
                 f"spreadsheet stores it. If so, pass types={ {name: 'date'} }."
             )

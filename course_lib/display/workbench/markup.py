@@ -1,5 +1,6 @@
 """The workbench's HTML. Every text passes through `escape`, so a table's words stay words."""
 
+from base64 import b64encode
 from html import escape
 from typing import Any
 
@@ -49,6 +50,12 @@ def grid(table: pd.DataFrame) -> str:
         f'<div {_NO_MATHS} tabindex="0" style="overflow:auto;max-height:420px">'
         f'<table style="border-collapse:collapse">{head}{body}</table></div>'
     )
+
+
+def picture(png: bytes, description: str) -> str:
+    """A still picture, with its text description."""
+    source = f"data:image/png;base64,{b64encode(png).decode()}"
+    return f'<img src="{source}" alt="{escape(description)}" style="max-width:100%">'
 
 
 def code(text: str) -> str:

@@ -32,10 +32,9 @@ class VerdictPanel:
         self.button.button_style, self.button.layout = "primary", widgets.Layout(width="240px")
         self.button.on_click(lambda _: pressed())
         self.progress, self.words = Progress(), widgets.HTML()
-        self.image = widgets.Image(format="png", tooltip=_DESCRIPTION)
-        self.image.layout = widgets.Layout(width="700px", max_width="100%", object_fit="contain")
+        self._picture = ""
         controls = control_row([self.button, self.progress.view])
-        self.view = widgets.VBox([controls, self.words, self.image])
+        self.view = widgets.VBox([controls, self.words])
         self.evidence: Evidence | None = None
         self._tested: tuple[Analysis, int, Evidence] | None = None
 
@@ -50,7 +49,7 @@ class VerdictPanel:
                 progress.stage("Clustering the table at each k", 0)
                 evidence, canvas = analysis.verdict(k, report), Canvas(figsize=(7.0, 2.6))
                 canvas.draw(lambda ax: plot.evidence(ax, evidence))
-                self.image.value = canvas.png()
+                self._picture = markup.picture(canvas.png(), _DESCRIPTION)
                 self._tested = analysis, max(k, COUNTS_TRIED), evidence
         except (InputError, KeyboardInterrupt) as error:
             self.words.value = markup.paragraph(str(error) or INTERRUPTED, warning=True)
@@ -63,17 +62,14 @@ class VerdictPanel:
         if tested and tested[0] is analysis and k <= tested[1]:
             self.evidence = tested[2]
         self.button.disabled = analysis is None
-        self.image.layout.display = "none" if self.evidence is None else None
         if self.evidence is None:
             self.words.value = markup.paragraph(_UNTESTED, warning=True) if analysis else ""
             return
         found, best = self.evidence.found, self.evidence.n_clusters
         elsewhere = f"That speaks for the best count, {best}, and not for the {k} on the slider."
-        self.words.value = markup.paragraph(str(self.evidence))
-        if not found or best != k:
-            self.words.value += markup.paragraph(
-                elsewhere if found else _NO_EVIDENCE, warning=not found
-            )
+        caveat = _NO_EVIDENCE if not found else elsewhere if best != k else ""
+        words = markup.paragraph(str(self.evidence)) + markup.paragraph(caveat, warning=not found)
+        self.words.value = words + self._picture
 
 
 class ExportPanel:

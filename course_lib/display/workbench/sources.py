@@ -79,12 +79,13 @@ def keep_copy(upload: Upload) -> Path:
 
 
 def _items(text: str) -> list[str]:
-    return [item.strip() for item in text.split(";") if item.strip()]
+    """Items between semicolons, less the brackets and quotes of a pasted argument."""
+    return [item.strip(" '\"") for item in text.strip("[]{}").split(";") if item.strip()]
 
 
 def _lines(text: str) -> list[int]:
     try:
-        return [int(item) for item in _items(text.strip("[]").replace(",", ";"))]
+        return [int(item) for item in _items(text.replace(",", ";"))]
     except ValueError:
         raise InputError(f"Give line numbers, such as 2, 45, and not {text!r}.") from None
 
@@ -94,7 +95,7 @@ def _header(text: str) -> int | None:
 
 
 def _types(text: str) -> dict[str, str]:
-    pairs = (item.rpartition(":") for item in _items(text.strip("{}")))
+    pairs = (item.rpartition(":") for item in _items(text))
     return {name.strip(" '\""): kind.strip(" '\"") for name, _, kind in pairs}
 
 
@@ -127,7 +128,7 @@ class SourcePanel:
         self.bundled = markup.labelled(
             widgets.Dropdown(options=list(BUNDLED), value=None), "or pick"
         )
-        self.path = widgets.Text(placeholder="for a file over 10 MB", continuous_update=False)
+        self.path = widgets.Text(placeholder="such as data/survey.csv", continuous_update=False)
         self.options = {name: widgets.Dropdown(options=each) for name, each in _CHOSEN.items()} | {
             name: widgets.Text(placeholder=f"e.g. {example}", continuous_update=False)
             for name, (example, _) in _TYPED.items()
@@ -139,7 +140,8 @@ class SourcePanel:
         self.problem, self.about = widgets.HTML(), widgets.HTML()
         self.progress = Progress()
         self.folded = widgets.Accordion(
-            [control_row(list(self.options.values()))], titles=["Reading options"]
+            [control_row(list(self.options.values()))],
+            titles=["Reading options: the arguments that a note asks you to pass"],
         )
         choices = control_row([self.upload, self.bundled, markup.labelled(self.path, "or a path")])
         self.view = widgets.VBox(
@@ -170,13 +172,12 @@ class SourcePanel:
         )
 
     def refuse(self, reason: str, source: Any) -> None:
-        """Say why a file did not load. The reading options now try that file again."""
-        self._asked = source
+        """Say why a file did not load. If an option can settle it, they now apply to that file."""
         self.problem.value = markup.paragraph(
             f"{getattr(source, 'name', 'The table')} was not loaded. {reason}", warning=True
         )
         if any(f"{name}=" in reason for name in self.options):
-            self.folded.selected_index = 0
+            self._asked, self.folded.selected_index = source, 0
 
     def _source_changed(self, change: Any) -> None:
         if self._quiet or not change.new:
