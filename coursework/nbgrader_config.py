@@ -33,5 +33,5 @@ c.GenerateFeedback.preprocessors = [
 
 # A file that is handed in is named like ab123-a1_measures.ipynb.
 c.FileNameCollectorPlugin.named_regexp = (
-    r".*[/\\](?P<student_id>[^/\\]+)-(?P<file_id>a\d_[a-z]+|project)[^/\\]*$"
+    r".*[/\\](?P<student_id>\w[^/\\]*)-(?P<file_id>a\d_[a-z]+|project)[^/\\]*$"
 )

@@ -82,20 +82,26 @@ def awkward_density(dense_clusters):
         _check_density(dense_clusters, *arguments, when)
 
 
-def _check_responsibilities(responsibilities, rng, x, when):
-    shares, means, spreads = rng.dirichlet([2] * 3), rng.normal(0, 3, 3), rng.uniform(0.5, 2, 3)
-    right = softmax(np.log(shares) + norm.logpdf(x[:, None], means, spreads), axis=1)
-    expect(own_work(responsibilities, x, shares, means, spreads), right, when)
+def _check_round(em_round, x, shares, means, spreads, when):
+    logs = np.c_[norm.logpdf(x[:, None], means, spreads), np.full(len(x), -np.log(50))]
+    r = softmax(np.log(shares) + logs, axis=1)
+    right = r.mean(axis=0), means.copy(), spreads.copy()
+    for j, column in enumerate(r.T[:-1]):
+        if column.any():
+            right[1][j] = column @ x / column.sum()
+            right[2][j] = np.cov(x, aweights=column, ddof=0) ** 0.5
+    expect(own_work(em_round, x, shares, means, spreads, 50), right, when)
 
 
-def usual_responsibilities(responsibilities):
+def usual_rounds(em_round):
     for rng in draws():
-        _check_responsibilities(responsibilities, rng, rng.normal(0, 3, 7), "on ordinary values")
+        start = rng.dirichlet([2] * 4), rng.uniform(10, 40, 3), rng.uniform(2, 6, 3)
+        _check_round(em_round, rng.uniform(0, 50, 25), *start, "on ordinary positions")
 
 
-def distant_responsibilities(responsibilities):
-    for rng in draws():
-        _check_responsibilities(responsibilities, rng, np.r_[-400.0, 0, 250], "far from every mean")
+def awkward_rounds(em_round):
+    start = np.full(3, 1 / 3), np.r_[45.0, 3], np.r_[0.5, 2]
+    _check_round(em_round, np.r_[1.0, 2, 4, 7], *start, "when a colony has no plants")
 
 
 def usual_silhouettes(mean_silhouette):

@@ -42,7 +42,7 @@ SLIPS = [
         "counted += counts | ~(present[:, None] & present)",
         "gappy_tables",
     ),
-    ("a4_validation", " - logs.max(axis=1, keepdims=True)", "", "distant_responsibilities"),
+    ("a4_validation", " * np.sqrt(2 * np.pi)", "", "usual_rounds"),
     (
         "a4_validation",
         "np.where(is_core, D[border], np.inf).argmin()",
