@@ -64,6 +64,16 @@ def test_the_penguins_have_clusters_and_the_shown_code_agrees(bench, capsys):
     assert bench.evidence is None and "cluster_evidence" not in bench.code
 
 
+def test_without_their_categories_the_penguins_are_best_in_two(bench):
+    for name in ("island", "sex"):
+        bench.columns.rows[name].kind.value = "unused"
+    scores = {}
+    for k in range(2, 7):
+        bench.k.value = k
+        scores[k] = float(bench.caption.partition("silhouette of ")[2][:4])
+    assert max(scores, key=scores.get) == 2
+
+
 def test_skewed_correlated_columns_with_no_groups_have_none(bench):
     bench.sources.bundled.value = "households (illustrative)"
     assert bench.table[["income", "spending"]].corr().iloc[0, 1] > 0.5

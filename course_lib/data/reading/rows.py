@@ -59,7 +59,7 @@ def object_rows(body: Body, keep: Collection[int], notes: Notes) -> Body:
     return Body(names, cells[:, used], lines, body.numeric[used])
 
 
-Found = Iterator[tuple[int, str]]
+Found = Iterator[tuple[int | np.integer, str]]
 
 
 def _repeated_headers(body: Body) -> Found:

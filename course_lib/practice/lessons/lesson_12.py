@@ -72,7 +72,7 @@ prediction = WriteFunction(
     hint="For one cluster, collect the values that have its label and are not NaN. What should "
     "happen if that list is empty?",
     explanation="A new row is expected to be like the known members of its cluster. Where the "
-    "cluster tells us nothing, the best that is left is what we would have said with no clustering.",
+    "cluster tells us nothing, we can only say what we would have said with no clustering.",
 )
 
 
@@ -104,8 +104,8 @@ def _gaps_to_centres(
     return np.linalg.norm((np.array(new)[:, None] - centres) / spread, axis=2)
 
 
-def nearest_on_a_scale(*arguments: list, scale: str = "old") -> list[int]:
-    return _gaps_to_centres(*arguments, scale=scale).argmin(axis=1).tolist()  # type: ignore[misc]
+def nearest_on_a_scale(rows: list, labels: list, new: list, scale: str = "old") -> list[int]:
+    return _gaps_to_centres(rows, labels, new, scale).argmin(axis=1).tolist()
 
 
 def _old_and_new(rng: np.random.Generator, n: int) -> tuple[list, list[int], list] | None:
