@@ -23,6 +23,7 @@ BRIEF = {"n_null": 4, "level": 0.2, "random_state": 0}
 PLAIN = KMeans(3, search=None, n_init=2)
 
 
+@pytest.mark.filterwarnings("ignore:The medoids at rows")  # two penguins were never measured
 @pytest.mark.parametrize(
     "name",
     [

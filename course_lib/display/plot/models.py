@@ -36,7 +36,7 @@ def net(ax: Axes, positions: Data, shape: tuple[int, int]) -> None:
 
 
 def mosaic(ax: Axes, positions: Data, shape: tuple[int, int], picture: tuple[int, int]) -> None:
-    """Draw each unit of a map as a small `picture` of that many pixels, at its place on the grid."""
+    """Draw each unit of a map at its place on the grid, as a `picture` of that many pixels."""
     tiles = np.asarray(positions, dtype=float).reshape(*shape, *picture)
     spaced = np.pad(tiles, [(0, 0), (0, 0), (1, 1), (0, 0)], constant_values=tiles.min())
     sheet = spaced.transpose(0, 2, 1, 3).reshape(shape[0] * (picture[0] + 2), -1)

@@ -238,7 +238,7 @@ QUIZ = [
         },
     ),
     Question(
-        "For the incomes of one town, BIC clearly prefers three Gaussians to one. What has it shown?",
+        "For the incomes of one town, BIC clearly prefers three Gaussians to one. What follows?",
         right={
             "One Gaussian describes the incomes badly.": "Incomes are skewed, and it takes several "
             "symmetric bells to draw one long tail."

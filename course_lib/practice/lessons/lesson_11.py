@@ -80,7 +80,7 @@ fair = WriteFunction(
         (rng.integers(9, size=(n, 2)) / 10).tolist(),
     ),
     mistakes={
-        "You held the null tables to the k that suited the data. Each must have its own best.": partial(
+        "You held the null tables to the best k of the data. Each must have its own.": partial(
             p_value_by_arrays, fault="same k"
         ),
         "You left the data itself out of the count. A finite number of tables can never give a "
@@ -210,7 +210,7 @@ QUIZ = [
         },
     ),
     Question(
-        "You cluster patients by blood pressure and weight. Which finding would support the clusters?",
+        "You cluster patients by blood pressure and weight. What would support the clusters?",
         right={
             "They differ in later illness, beyond what a smooth trend predicts.": "That variable "
             "played no part in making them. Even so, any cut through a trend gives different "
@@ -224,10 +224,10 @@ QUIZ = [
         },
     ),
     Question(
-        "Two clusterings with 50 clusters each have a plain Rand index of 0.96. How alike are they?",
+        "Two clusterings of 50 clusters each have a plain Rand index of 0.96. How alike are they?",
         right={
-            "Perhaps not at all.": "With 50 equal clusters, 98% of pairs are apart in each, and two "
-            "random labellings agree on 96%."
+            "Perhaps not at all.": "With 50 equal clusters, 98% of pairs are apart in each, and "
+            "two random labellings agree on 96%."
         },
         wrong={
             "About 96% of the objects are placed alike.": "The index counts pairs, and nearly all "
