@@ -37,7 +37,7 @@ def _one_descent(name: str, X: np.ndarray, k: int) -> Case:
     start = np.random.default_rng(0).choice(len(D), k, replace=False)
     ours = KMedoids(k, metric="precomputed", method="fasterpam", init=start)
     peers = {
-        f"kmedoids, n_cpu={n}": lambda n=n: kmedoids.fasterpam(D, start.copy(), n_cpu=n).loss
+        f"kmedoids, n_cpu={n}": lambda n=n: (kmedoids.fasterpam(D, start.copy(), n_cpu=n).loss, n)
         for n in {1, thread_count()}
     }
     return Case(
@@ -46,8 +46,10 @@ def _one_descent(name: str, X: np.ndarray, k: int) -> Case:
         lambda: ours.fit(D).inertia_,
         peers,
         # On several threads the peer visits the points in another order, and may stop elsewhere.
-        agree=lambda ours, theirs: ours <= 1.02 * theirs,
-        note=lambda ours, theirs: f"cost {ours:,.1f} against {theirs:,.1f}",
+        agree=lambda ours, theirs: np.isclose(
+            ours, theirs[0], rtol=1e-9 if theirs[1] == 1 else 0.02
+        ),
+        note=lambda ours, theirs: f"cost {ours:,.1f} against {theirs[0]:,.1f}",
     )
 
 

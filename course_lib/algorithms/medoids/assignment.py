@@ -98,6 +98,6 @@ def _twins(measure: Measure, rows: Rows, result: Assignment) -> list[int]:
     hosts, twins = result.labels[result.medoids], []
     for j in np.flatnonzero(hosts != np.arange(len(hosts))).tolist():
         to_both = distances(measure, rows, rows[result.medoids[[j, hosts[j]]]])
-        if np.allclose(*to_both.T, rtol=1e-9, atol=1e-12 * to_both.max()):
+        if np.allclose(to_both[:, 0], to_both[:, 1], rtol=1e-9, atol=1e-12 * to_both.max()):
             twins.append(j)
     return twins

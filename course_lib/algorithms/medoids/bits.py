@@ -28,7 +28,7 @@ def bit(place: int, is_set: Any) -> np.uint64:
 @inlined
 def take_lowest(bits: np.uint64) -> tuple[int, np.uint64]:
     """The place of the lowest set bit, and the word without it."""
-    place: Any = np.int64(trailing_zeros(bits))
+    place: Any = np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
     return place, bits & (bits - np.uint64(1))
 
 

@@ -37,7 +37,7 @@ def descend(table: Columns, prototypes: Floats, max_iter: int) -> Iterator[Stage
     for n_iter in range(max_iter + 1):
         before, (labels, gaps) = labels, cheapest(table, prototypes)
         _refill(table, prototypes, labels, gaps)
-        moved, cost = np.count_nonzero(labels != before), float(gaps.sum())
+        moved, cost = int(np.count_nonzero(labels != before)), float(gaps.sum())
         yield Stage("assign", prototypes, labels, moved, n_iter, cost)
         if not moved or n_iter == max_iter:
             return

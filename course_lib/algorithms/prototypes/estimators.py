@@ -48,14 +48,26 @@ class PrototypeStep(Step):
 
 
 class _Prototypes(Clusterer):
-    n_clusters: int
-    weights: Any
-    init: Any
-    n_init: int
-    n_swaps: int
-    max_iter: int
-    random_state: Seed
     _summary: str
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        weights: Any = None,
+        init: Any = None,
+        n_init: int = 10,
+        n_swaps: int = 10,
+        max_iter: int = 100,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.weights = weights
+        self.init = init
+        self.n_init = n_init
+        self.n_swaps = n_swaps
+        self.max_iter = max_iter
+        self.random_state = random_state
 
     def _learn(self, frame: pd.DataFrame) -> tuple[Coding, Floats]:
         raise NotImplementedError
@@ -147,25 +159,6 @@ class KModes(_Prototypes):
 
     _summary = "modes"
 
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        weights: Any = None,
-        init: Any = None,
-        n_init: int = 10,
-        n_swaps: int = 10,
-        max_iter: int = 100,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.weights = weights
-        self.init = init
-        self.n_init = n_init
-        self.n_swaps = n_swaps
-        self.max_iter = max_iter
-        self.random_state = random_state
-
     def _learn(self, frame: pd.DataFrame) -> tuple[Coding, Floats]:
         _refuse_distances(frame, dtypes="f")  # a small table of codes can be symmetric by chance
         schema, rows = learn_schema(frame, ["nominal"] * frame.shape[1], self.weights)
@@ -227,16 +220,13 @@ class KPrototypes(_Prototypes):
         max_iter: int = 100,
         random_state: Seed = None,
     ) -> None:
-        self.n_clusters = n_clusters
+        search = {"n_init": n_init, "n_swaps": n_swaps, "max_iter": max_iter}
+        super().__init__(
+            n_clusters, weights=weights, init=init, random_state=random_state, **search
+        )
         self.gamma = gamma
         self.standardize = standardize
         self.kinds = kinds
-        self.weights = weights
-        self.init = init
-        self.n_init = n_init
-        self.n_swaps = n_swaps
-        self.max_iter = max_iter
-        self.random_state = random_state
 
     def _learn(self, frame: pd.DataFrame) -> tuple[Coding, Floats]:
         _refuse_distances(frame, dtypes="iuf")

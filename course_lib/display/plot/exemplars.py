@@ -32,7 +32,7 @@ def word_lists(ax: Axes, words: Sequence[str], model: Any, *, depth: int = 12) -
     numbers, columns, rules = steady(ax, model.labels_), 0, []
     heads, places, texts = [], [], []
     for medoid in sorted(model.medoid_indices_, key=lambda row: numbers[row]):
-        members = [i for i in np.flatnonzero(numbers == numbers[medoid]) if i != medoid]
+        members = [i for i in range(len(words)) if numbers[i] == numbers[medoid] and i != medoid]
         width = max(1, -(-len(members) // depth))
         heads.append((columns, -1.4, words[medoid]))
         rules.append((columns, columns + width - 0.15, colour(numbers[medoid])))

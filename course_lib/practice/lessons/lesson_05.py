@@ -171,7 +171,8 @@ sample = ByHand(
         "That falls just short of 0.99. Round up.": 183,
     },
     hint="One draw misses the group with probability 0.995. How many draws are there in all?",
-    explanation="All 5s draws miss with probability 0.995 to the power 5s, which is under 0.01 from "
+    explanation="All 5s draws miss with probability 0.995 to the power 5s, which is "
+    "under 0.01 from "
     "s = 184. Being in a sample is only the first hurdle: the group must also be far enough from "
     "the rest to be worth a medoid.",
 )
@@ -206,7 +207,8 @@ EXERCISES = [one_swap, build, criterion, two_bugs, sample, programs]
 
 QUIZ = [
     Question(
-        "Points lie at 1, 2, 3, 4 and 50. The last is corrected to 500. What happens to the medoid?",
+        "Points lie at 1, 2, 3, 4 and 50. The last is corrected to 500. What happens to "
+        "the medoid?",
         right={"It stays at 3.": "The far point pulls with one vote, however far away it is."},
         wrong={
             "It moves to 4, the member nearest to the mean.": "A medoid is not a snapped mean. "

@@ -20,7 +20,8 @@ by_hand = ByHand(
     solution=two_flats,
     alternative=59 / 90,
     mistakes={
-        "You divided by all five columns. The gap and the shared 0 leave the denominator too.": 0.393,
+        "You divided by all five columns. The gap and the shared 0 leave the "
+        "denominator too.": 0.393,
         "You divided by four. Both the floor, which has a gap, and the pool, which neither flat "
         "has, are skipped.": 0.492,
         "You divided the two steps of condition by the four levels. There are three steps.": 0.6,
@@ -121,9 +122,8 @@ two_bugs = FindTheBug(
     mistakes={
         "Zeros count now. But you still divide by all the columns, so a gap counts as perfect "
         "agreement.": partial(_variant, fault="gaps"),
-        "The denominator is right now. But `if a and b` still takes the value 0 for a gap.": partial(
-            _variant, fault="zeros"
-        ),
+        "The denominator is right now. But `if a and b` still takes the value 0 for a "
+        "gap.": partial(_variant, fault="zeros"),
     },
     hint="Try a row that holds a 0, and then a row that holds a gap.",
     explanation="In Python 0 is false, so `if a and b` skipped real zeros. And a skipped column "
@@ -140,7 +140,8 @@ false_cluster = Judge(
     solution=the_middle_cluster,
     alternative="b",
     mistakes={
-        "Would 200 real customers all spend exactly the same? Compare 500 with the overall mean.": "A",
+        "Would 200 real customers all spend exactly the same? Compare 500 with the "
+        "overall mean.": "A",
         "The search has done its job: these are the three best clusters of the filled column. The "
         "fault came earlier.": "C",
     },
@@ -156,11 +157,14 @@ QUIZ = [
         "Towns of 1,000 and 10,000 people should differ as much as cities of one and ten million. "
         "Which kind of column does that?",
         right={
-            "Growth-like: take logarithms.": "Both pairs differ by a factor of ten, so their logarithms differ equally."
+            "Growth-like: take logarithms.": "Both pairs differ by a factor of ten, so "
+            "their logarithms differ equally."
         },
         wrong={
-            "Interval: divide the differences by the range.": "The cities would differ a thousand times as much as the towns.",
-            "Ordinal: take ranks.": "That depends on how many other places happen to lie between them.",
+            "Interval: divide the differences by the range.": "The cities would differ "
+            "a thousand times as much as the towns.",
+            "Ordinal: take ranks.": "That depends on how many other places happen to "
+            "lie between them.",
         },
     ),
     Question(
@@ -178,7 +182,8 @@ QUIZ = [
         },
     ),
     Question(
-        "Each of 20 columns lacks 10% of its values, independently. About how many rows are complete?",
+        "Each of 20 columns lacks 10% of its values, independently. About how many rows "
+        "are complete?",
         right={"12%": "A row survives with probability 0.9 to the power 20."},
         wrong={
             "90%": "That is the share of the cells. One gap anywhere loses the whole row.",

@@ -59,7 +59,7 @@ def fill_gaps(
         if gaps.any(axis=1).all():
             raise InputError("Every row has a gap, so none would be left. Fill the gaps instead.")
         return frame[~gaps.any(axis=1)]
-    for f in np.flatnonzero(gaps.all(axis=0)):
+    for f in np.flatnonzero(gaps.all(axis=0)).tolist():
         raise InputError(f"Column {frame.columns[f]!r} has no value to fill from. Leave it out.")
     if not gaps.any():
         return frame
