@@ -13,7 +13,7 @@ from course_lib.proximity.measures import Measure, for_measure
 from course_lib.proximity.spaces import Metric, space_for
 
 #: Rows that stay in the processor's cache while all later rows pass by, and rows in one wave.
-_STRIP, _WAVE = 16, 512
+_STRIP, _WAVE = 16, 256
 
 
 @kernel
