@@ -79,7 +79,8 @@ class DBSCAN(Clusterer):
 
     No neighbourhood is stored, so memory is linear in n whatever `eps` is. The Minkowski family
     of metrics is searched through a k-d tree, in time near n log n when the features are few. With
-    many features, or another metric, time grows with n squared.
+    many features, or another metric, time grows with n squared. Euclidean points that spread in
+    only a few of their many directions are first sifted by those, which changes no result.
 
     Examples
     --------

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib.algorithms.density.index import Index
-from course_lib.algorithms.density.searches import count_within, places_in, take_within
+from course_lib.algorithms.density.searches import count_within, share_of, take_within
 from course_lib.core.compiling import lean_kernel
 from course_lib.core.threads import BLOCK_WORK
 from course_lib.core.types import Bools, Floats, Ints
@@ -27,7 +27,7 @@ def mark_cores(
     index: Index, eps: float, min_samples: int, core: Bools, spare: Floats, start: int, stop: int
 ) -> None:
     """A point is a core point if at least min_samples points lie within eps of it."""
-    first, last = places_in(index, start, stop)
+    first, last = share_of(index, start, stop, len(spare))
     for i in index.pool.ids[first:last]:
         core[i] = count_within(index, i, eps, min_samples, spare[start]) >= min_samples
 
@@ -74,7 +74,7 @@ def grow_all(
     n = len(core)
     growth = Growth(labels, np.empty(n, np.int64), np.zeros(4, np.int64), np.empty(index.room))
     # Any search might pass over all the data, however quick the last one was.
-    rounds = 1 if record else 1 + 500 * BLOCK_WORK // index.pool.rows.size
+    rounds = 1 if record else 1 + 500 * BLOCK_WORK // index.full_pass
     while True:
         _, before, _, founded = growth.progress
         point = for_measure(measure, grow)(index, eps, core, growth, rounds)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from course_lib.algorithms.density.shadows import cast_shadows
 from course_lib.core.compiling import inlined, kernel
 from course_lib.core.threads import paced
 from course_lib.core.types import Floats, Ints, Rows
@@ -34,6 +35,19 @@ class Index(NamedTuple):
     boxes: Floats  # each node's lowest and highest corner
     homes: Ints  # each point's leaf
     room: int  # how long the scratch array of a search must be
+    originals: Floats  # the points, if the pool holds only their shadows; otherwise empty
+    slack: float  # what rounding can add to a distance between shadows
+
+    @property
+    def full_pass(self) -> int:
+        """The work of measuring from one point to all."""
+        return max(self.pool.rows.size, self.originals.size)
+
+    @property
+    def smallest_boxes(self) -> tuple[Floats, Floats, Ints]:
+        """Each leaf's lowest corner, highest corner and number of points."""
+        first = len(self.sizes) // 2
+        return self.boxes[first:, 0], self.boxes[first:, 1], self.sizes[first:]
 
 
 @inlined
@@ -93,9 +107,12 @@ def _fit_boxes(X: Floats, order: Ints, starts: Ints, sizes: Ints, boxes: Floats)
 def build_index(measure: Measure, rows: Rows) -> Index:
     """Index the rows, in time n log n and memory linear in n."""
     n, boxed = len(rows), isinstance(measure, _BOXED)
+    by_column = isinstance(pool_of(measure, rows[:1]), Columns)
+    originals, slack = np.empty((0, 0)), 0.0
+    if by_column and (shadows := cast_shadows(rows)):
+        originals, (rows, slack) = rows, shadows
     X = rows if boxed else np.empty((n, 0))
     # In many dimensions boxes rule out little, and long runs of points are measured faster.
-    by_column = isinstance(pool_of(measure, rows[:1]), Columns)
     leaf_size = min(64 + 16 * X.shape[1], 256) if by_column else 16 if boxed else 256
     leaves = 1 << ((n - 1) // leaf_size).bit_length()
     order, starts, sizes = np.arange(n), np.zeros(2 * leaves, np.int64), np.full(2 * leaves, n)
@@ -106,4 +123,4 @@ def build_index(measure: Measure, rows: Rows) -> Index:
     homes = np.empty(n, np.int64)
     homes[order] = np.repeat(np.arange(leaves, 2 * leaves), sizes[leaves:])
     room = max(int(sizes[leaves:].max()), X.shape[1])
-    return Index(pool_of(measure, rows, order), starts, sizes, boxes, homes, room)
+    return Index(pool_of(measure, rows, order), starts, sizes, boxes, homes, room, originals, slack)

@@ -1,5 +1,6 @@
 """Searching the index for the neighbours of one of its own points."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -7,9 +8,9 @@ import numpy as np
 
 from course_lib.algorithms.density.index import Index
 from course_lib.core.compiling import inlined, lean_kernel
-from course_lib.core.threads import in_parallel
+from course_lib.core.threads import blocks, in_parallel
 from course_lib.core.types import Floats, Ints
-from course_lib.proximity.measures import Measure, for_measure
+from course_lib.proximity.measures import Measure, for_measure, squared_distance
 
 #: A box is passed over only if it is too far by more than rounding could explain.
 _ROUNDING = 1 + 1e-12
@@ -23,24 +24,35 @@ def search_from_all(
     wanted: int,
     kept: int = 0,
 ) -> None:
-    """Call ``routine(index, *arguments, spare, start, stop)`` on blocks of leaves, in parallel.
+    """Call ``routine(index, *arguments, spare, start, stop)`` on shares of the points, in parallel.
 
-    Each point is to look for `wanted` neighbours. A block's scratch array is ``spare[start]``,
-    with room for one search and `kept` numbers more.
+    Each point is to look for `wanted` neighbours. There is a share for each row of `spare`, and a
+    call's scratch array is ``spare[start]``, with room for one search and `kept` numbers more.
     """
-    rows, leaves = index.pool.rows, len(index.sizes) // 2
+    n, full = len(index.homes), index.full_pass
     # A search is cheap in the plane, and tends to a pass over the data as the features grow.
-    search = min(rows.size, 20 * (rows.size / len(rows)) ** 2) if index.boxes.size else rows.size
-    work = len(rows) / leaves * (search + wanted)
-    spare, routine = np.empty((leaves, index.room + kept)), for_measure(measure, routine)
-    in_parallel(routine, index, *arguments, spare, n_items=leaves, work_per_item=work)
+    work = n * (wanted + (min(full, 20 * (full / n) ** 2) if index.boxes.size else full))
+    shares = len(blocks(len(index.sizes) // 2, work / (len(index.sizes) // 2)))
+    spare, routine = np.empty((shares, index.room + kept)), for_measure(measure, routine)
+    in_parallel(routine, index, *arguments, spare, n_items=shares, work_per_item=work / shares)
 
 
 @inlined
-def places_in(index: Index, start: int, stop: int) -> tuple[int, int]:
-    """The stretch of the pool that holds the leaves start..stop, counted from 0."""
-    first, last = len(index.sizes) // 2 + start, len(index.sizes) // 2 + stop - 1
-    return index.starts[first], index.starts[last] + index.sizes[last]
+def share_of(index: Index, start: int, stop: int, shares: int) -> tuple[int, int]:
+    """The stretch of the pool that holds the shares start..stop, when it is cut into equal `shares`."""
+    n = len(index.homes)
+    return n * start // shares, n * stop // shares
+
+
+@inlined
+def _measure_leaf(index: Index, i: int, leaf: int, reach: float, gaps: Floats) -> None:
+    """Fill `gaps` with the distances from row i. One that is beyond `reach` may be understated."""
+    first, size, X = index.starts[leaf], index.sizes[leaf], index.originals
+    index.pool.measure_from(i, first, size, gaps)
+    if len(X):
+        for j in range(size):
+            if gaps[j] <= reach:
+                gaps[j] = math.sqrt(squared_distance(X[i], X[index.pool.ids[first + j]], None))
 
 
 @inlined
@@ -51,16 +63,16 @@ def next_leaf(index: Index, i: int, reach: float, rank: int, gaps: Floats) -> tu
     rank 0. The result is the leaf, or 0 when there are no more, and the rank to go on from.
     """
     home, leaves, level = index.homes[i], len(index.sizes) // 2, 0
+    reach = reach * _ROUNDING + index.slack
     while rank and not rank >> level & 1:
         level += 1
     while rank < leaves:
         node = (home ^ rank) >> level
         if index.sizes[node] and (
-            index.boxes.shape[2] == 0
-            or index.pool.to_box(i, index.boxes, node, gaps) <= reach * _ROUNDING
+            index.boxes.shape[2] == 0 or index.pool.to_box(i, index.boxes, node, gaps) <= reach
         ):
             if level == 0:
-                index.pool.measure_from(i, index.starts[node], index.sizes[node], gaps)
+                _measure_leaf(index, i, node, reach, gaps)
                 return node, rank + 1
             level -= 1
         else:
@@ -109,7 +121,7 @@ def take_within(index: Index, i: int, eps: float, taken: Ints, count: int, gaps:
 def find_kth(index: Index, k: int, out: Floats, spare: Floats, start: int, stop: int) -> None:
     """Note the distance from each point to its k-th nearest, counting itself as the first."""
     gaps, heap = spare[start], spare[start, index.room :]  # the k least so far, greatest on top
-    first, last = places_in(index, start, stop)
+    first, last = share_of(index, start, stop, len(spare))
     for i in index.pool.ids[first:last]:
         rank = 0
         for slot in range(k):

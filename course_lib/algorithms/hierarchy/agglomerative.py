@@ -65,7 +65,8 @@ class Agglomerative(Hierarchy):
     -----
     Time grows with n squared; for centroid linkage that is usual, and not guaranteed. Complete and
     average linkage keep a table, and are refused if n by n numbers would not fit in memory. The
-    others need memory linear in n.
+    others need memory linear in n, except that Ward's linkage also keeps a table, for speed, on up
+    to 4,000 rows of 32 features or more.
 
     Of equally close pairs, the one whose clusters have the lowest first rows merges first. Prim's
     algorithm goes by the two rows that the link joins instead, which changes no height and no cut

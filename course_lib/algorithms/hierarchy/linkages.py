@@ -15,8 +15,11 @@ from course_lib.proximity.measures import Euclidean, Measure
 from course_lib.proximity.pools import Pool, by_column, pool_of, squares_by_column
 
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
-SINGLE, COMPLETE = 0, 1
+SINGLE, COMPLETE, WARD = 0, 1, 4
 NOBODY = 2**62
+#: From means, Ward's linkage measures each pair about three times, and with a table only once.
+#: That pays when the features are many, and the table (128 MB at most) is small.
+WARD_TABLE_FEATURES, WARD_TABLE_ROWS = 32, 4000
 
 
 @inlined
@@ -41,9 +44,17 @@ def to_union(linkage: int, to_a: float, to_b: float, size_a: int, size_b: int) -
     return (size_a * to_a + size_b * to_b) / (size_a + size_b)
 
 
+@inlined
+def ward_to_union(to_a: float, to_b: float, gap: float, n_a: int, n_b: int, n_c: int) -> float:
+    """Ward's distance from c to the union of a and b, which are `gap` apart."""
+    # Lance and Williams's formula, as a sum of rises so that no height falls below `gap`.
+    rises = (n_a + n_c) * (to_a**2 - gap**2) + (n_b + n_c) * (to_b**2 - gap**2)
+    return math.sqrt(gap**2 + max(rises, 0.0) / (n_a + n_b + n_c))
+
+
 @inlined_methods
 class Table(NamedTuple):
-    """Single, complete or average linkage: a table of the distances between the clusters.
+    """Any linkage but centroid: a table of the distances between the clusters.
 
     A cluster's line is filled when first needed, and handed on once it has merged. So each pair
     of points is measured once, and most of the table's memory is usually never touched.
@@ -75,8 +86,13 @@ class Table(NamedTuple):
         """Merge b into a. Both have lines, since both have looked for their nearest."""
         kept, freed = self.lines[self.line_of[a]], self.lines[self.line_of[b]]
         linkage, size_a, size_b = self.linkage, self.sizes[a], self.sizes[b]
-        for c in range(len(kept)):
-            kept[c] = to_union(linkage, kept[c], freed[c], size_a, size_b)
+        if linkage == WARD:
+            gap, sizes = kept[b], self.sizes
+            for c in range(len(kept)):
+                kept[c] = ward_to_union(kept[c], freed[c], gap, size_a, size_b, sizes[c])
+        else:
+            for c in range(len(kept)):
+                kept[c] = to_union(linkage, kept[c], freed[c], size_a, size_b)
         self.owners[self.line_of[b]] = -1
         for line in range(self.counts[0]):
             if self.owners[line] >= 0:
@@ -152,11 +168,15 @@ def singletons(measure: Measure, rows: Rows, linkage: str) -> Linked:
     """Every row as a cluster of its own."""
     n = len(rows)
     sizes, ids, places, gaps = np.ones(n, np.int64), np.arange(n), np.arange(n), np.empty(n)
-    if linkage in ("centroid", "ward"):
+    table_pays = n <= WARD_TABLE_ROWS and rows.size >= WARD_TABLE_FEATURES * n
+    if linkage == "centroid" or (linkage == "ward" and not table_pays):
         assert isinstance(measure, Euclidean)
         # Means far from the origin would lose the digits that tell them apart.
-        points = rows - np.clip(0, rows.min(axis=0), rows.max(axis=0))
-        means = by_column(points if measure.weights is None else points * np.sqrt(measure.weights))
+        means = by_column(rows)
+        points = means[:, :n]
+        points -= np.minimum(np.maximum(points.min(axis=1), 0), points.max(axis=1))[:, None]
+        if measure.weights is not None:
+            points *= np.sqrt(measure.weights)[:, None]
         ward, mean = linkage == "ward", np.empty(len(means))
         return Centroids(sizes, ward, means, np.ones(n), ids, places, np.array([n]), mean, gaps)
     check_matrix_fits(n, n, 'Work on a sample, or use "single" or "ward" linkage, which need none.')

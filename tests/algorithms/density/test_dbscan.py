@@ -9,6 +9,7 @@ from sklearn import cluster
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from course_lib import DBSCAN, InputError, data, k_distances, pairwise, use_threads
+from course_lib.algorithms.density.shadows import cast_shadows
 
 RNG = np.random.default_rng(0)
 TABLES = {
@@ -54,6 +55,36 @@ def test_other_metrics_agree_with_their_matrices(metric, params, eps):
     assert theirs.labels_.max() > 2
     assert_same(DBSCAN(eps, metric=metric, metric_params=params).fit(X), theirs)
     assert_same(DBSCAN(eps, metric="precomputed").fit(D), theirs)
+
+
+DIGITS = TABLES["digits"][0][:600]
+FLAT = np.pad(TABLES["lattice with repeats"][0][:600], [(0, 0), (0, 38)])
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        DIGITS,
+        DIGITS + 2.0**40,
+        DIGITS * 2.0**400,
+        DIGITS * 2.0**-400,
+        FLAT,
+        FLAT + 1e9 * (FLAT > 22),
+    ],
+    ids=["digits", "far off", "huge", "tiny", "flat", "flat in distant parts"],
+)
+def test_shadows_lose_no_neighbour_at_exactly_eps(X):
+    assert cast_shadows(np.ascontiguousarray(X)) is not None
+    D = cdist(X, X)
+    needed = np.sort(D, axis=1)[:, 4]
+    assert np.array_equal(k_distances(X, 5), needed)
+    eps = np.sort(needed)[300]
+    assert_same(DBSCAN(eps).fit(X), DBSCAN(eps, metric="precomputed").fit(D))
+
+
+def test_no_shadows_are_cast_where_they_would_not_help():
+    assert cast_shadows(np.random.default_rng(0).normal(size=(600, 64))) is None
+    assert cast_shadows(np.ones((600, 64))) is None
 
 
 def test_a_students_own_function_on_words():

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.metrics import adjusted_rand_score
 
 from course_lib import Agglomerative, InputError, data, pairwise
-from course_lib.algorithms.hierarchy.linkages import LINKAGES
+from course_lib.algorithms.hierarchy.linkages import LINKAGES, WARD_TABLE_FEATURES
 from course_lib.core import memory
 
 RNG = np.random.default_rng(0)
@@ -18,6 +18,7 @@ TABLES = {
     "wine": data.wine()[0].to_numpy(),
     "moons": data.moons(300)[0],
     "noise in 21 dimensions": RNG.normal(size=(120, 21)),
+    "far off in 40 dimensions": 1e3 + np.random.default_rng(1).normal(size=(120, 40)),
     "ever closer": np.sqrt(np.arange(200.0))[:, None],  # the chain runs through every point
 }
 LATTICE = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=2, max_size=12)
@@ -164,6 +165,25 @@ def test_the_default_linkage_suits_the_metric():
 def test_bad_settings(options, message):
     with pytest.raises(InputError, match=message):
         Agglomerative(**options).fit([[0, 1], [1, 0]])
+
+
+@QUICK
+@given(LATTICE)
+def test_wards_table_makes_true_merges_among_ties_and_repeats(points):
+    X = np.pad(np.array(points, float), [(0, 0), (0, WARD_TABLE_FEATURES)])
+    members = [[i] for i in range(len(X))]
+    for a, b, height, _ in tree(X, "ward"):
+        first, second = members[int(a)], members[int(b)]
+        assert height == pytest.approx(by_definition(X[first], X[second], "ward"))
+        members.append(first + second)
+
+
+@pytest.mark.parametrize("name", ["moons", "far off in 40 dimensions"])
+def test_ward_with_weights_is_ward_on_stretched_features(name):
+    X = TABLES[name]
+    weights = np.arange(1.0, X.shape[1] + 1)
+    expected = hierarchy.linkage(X * np.sqrt(weights), "ward")
+    assert tree(X, "ward", metric_params={"weights": weights}) == pytest.approx(expected)
 
 
 def test_size_limits(monkeypatch):
