@@ -5,6 +5,7 @@ budget allows get a strip for each combination of theirs. The rest stay as the l
 """
 
 import hashlib
+import math
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -103,9 +104,13 @@ def _within_budget(controls: dict[str, Any], room: int) -> dict[str, list[Any]]:
 
 
 def _values(control: Any, most: int) -> list[Any]:
-    """Up to `most` positions in order, and among them the present one, exactly."""
+    """Up to `most` positions of a slider, or every option, and among them the present one."""
     now, label = control.value, _label(control, control.value)
-    values = [now if _label(control, v) == label else v for v in positions(control, most)]
+    every = positions(control, count=10_000)
+    # A whole stride from the start keeps the round values, which are the ones that prose names.
+    stride = math.ceil((len(every) - 1) / (most - 1)) if _is_slider(control) else 1
+    kept = [*every[: -1 : max(stride, 1)], every[-1]]
+    values = [now if _label(control, value) == label else value for value in kept]
     if now in values:
         return values
     order = list(control._options_values).index if _has_one_option(control) else None

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from html import escape
 from io import BytesIO
 from pathlib import Path
@@ -17,6 +18,8 @@ NOTE = (
     "*On this page the controls move over pictures that were drawn in advance. To change the code, "
     "or to have an exercise marked, [run the notebook](../docs/setup.md).*"
 )
+# JupyterLab keeps a heading's capitals in its anchor, and Sphinx does not.
+_HEADING_LINK = re.compile(r"\]\((?:\w+\.ipynb)?#[^)]+\)")
 
 
 def write_lesson(lesson: Path, source: Path, sliders: bool = True) -> int:
@@ -27,6 +30,8 @@ def write_lesson(lesson: Path, source: Path, sliders: bool = True) -> int:
     explorers = run_lesson(lesson) if sliders else {}
     count = 0
     for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = _HEADING_LINK.sub(lambda link: link[0].lower(), cell.source)
         unplaced = list(explorers.get(cell.id, []))
         for output in [o for o in cell.get("outputs", []) if "image/png" in o.get("data", {})]:
             description = output.metadata.get("image/png", {}).get("alt")
