@@ -52,7 +52,12 @@ def record(explorer: Explorer, pictures: Pictures) -> dict[str, Any] | None:
     others = _within_budget({name: controls[name] for name in movable if name != main}, room)
     start = _values(controls[main], most).index(first[main])
     described = {
-        "main": {"name": controls[main].description, "start": start, "isStep": main == "step"},
+        "main": {
+            "name": controls[main].description,
+            "start": start,
+            "isSlider": _is_slider(controls[main]),
+            "isStep": main == "step",
+        },
         "others": [
             {
                 "name": controls[name].description,

@@ -38,23 +38,27 @@ def write_lesson(lesson: Path, source: Path, sliders: bool = True) -> int:
             if not description:
                 raise ValueError(f"{lesson.name} has a figure with no description:\n{cell.source}")
             explorer = next((e for e in unplaced if e.description == description), None)
-            picture: Image.Image = Image.open(BytesIO(base64.b64decode(output.data["image/png"])))
             frames = None
             if explorer:
                 unplaced.remove(explorer)
                 frames = record(explorer, pictures)
-                picture = explorer.canvas.picture()  # with all its colours, like the frames
+            still = Image.open(BytesIO(base64.b64decode(output.data["image/png"])))
             if frames:
                 count += sum(map(len, frames["strips"].values()))
-            src, size = pictures.add(picture), picture.size
+            src = _first_frame(frames) if frames else pictures.add(still)
             caption = _take_caption(cell.outputs, output)
-            output.data = {"text/html": _figure(src, size, description, caption, frames)}
+            output.data = {"text/html": _figure(src, still.size, description, caption, frames)}
         if unplaced:
             raise ValueError(f"{lesson.name} was saved before this cell changed:\n{cell.source}")
     notebook.cells.insert(1, nbformat.v4.new_markdown_cell(NOTE))
     (source / "notebooks").mkdir(exist_ok=True)
     nbformat.write(notebook, source / "notebooks" / lesson.name)
     return count
+
+
+def _first_frame(frames: dict[str, Any]) -> str:
+    strip = frames["strips"][",".join(str(other["start"]) for other in frames["others"])]
+    return strip[frames["main"]["start"]]["src"]
 
 
 def _take_caption(outputs: list[Any], picture: Any) -> str:

@@ -31,7 +31,7 @@ def test_the_first_slider_is_crossed_with_the_choices_and_all_is_put_back(pictur
         way=Dropdown(options="ab", value="b"), k=IntSlider(2, min=1, max=3), word=Text("x")
     )
     recorded = record(explorer, pictures)
-    assert recorded["main"] == {"name": "k", "start": 1, "isStep": False}
+    assert recorded["main"] == {"name": "k", "start": 1, "isSlider": True, "isStep": False}
     assert {key: texts(strip) for key, strip in recorded["strips"].items()} == {
         "0": ["a 1 x", "a 2 x", "a 3 x"],
         "1": ["b 1 x", "b 2 x", "b 3 x"],

@@ -33,7 +33,8 @@ function menu(name, labels, start) {
   const input = element("select", {}, ...labels.map((text, index) => new Option(text, index)));
   input.value = start;
   input.ariaLabel = name;
-  return { node: element("label", {}, element("span", {}, name), input), input, refresh() {} };
+  const node = element("label", {}, element("span", {}, name), input);
+  return { node, input, setLabels() {}, refresh() {} };
 }
 
 function transport(input) {
@@ -73,7 +74,7 @@ function enliven(figure) {
   const choices = others.map((c) => (c.isSlider ? slider : menu)(c.name, c.labels, c.start));
   const strip = () => strips[choices.map((choice) => choice.input.value).join()];
   const labels = () => strip().map((frame) => frame.label);
-  const position = slider(main.name, labels(), main.start);
+  const position = (main.isSlider ? slider : menu)(main.name, labels(), main.start);
 
   // The caption waits for its picture, so that on a slow line the two never disagree.
   let asked = 0;
