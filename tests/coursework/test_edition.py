@@ -23,7 +23,8 @@ def released(folder):
 
 
 def unpacked_wheel(project, folder):
-    subprocess.run(["uv", "build", "-q", "--wheel", "-o", folder, project], check=True)
+    uv = os.environ.get("UV", "uv")  # "uv run" sets it, even where uv is not on the path
+    subprocess.run([uv, "build", "-q", "--wheel", "-o", folder, project], check=True)
     with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
         wheel.extractall(folder / "unpacked")
     return folder / "unpacked"
