@@ -15,6 +15,8 @@ from course_lib.proximity.measures import Measure, for_measure
 
 #: Given the action taken and the distance to the nearest cluster, says why it was taken.
 Reason = Callable[[str, float], str]
+#: Before a row is placed: the number of clusters, the nearest, its distance, and the means.
+Look = tuple[int, int, float, Floats | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,18 @@ def nearest_clusters(measure: Measure, rows: Rows, clusters: Clusters) -> tuple[
     return labels, gaps
 
 
+def _written(distance: float, thresholds: list[float]) -> str:
+    """Two decimals, or as many more as show which side of each threshold the distance is on."""
+    shown = f"{distance:.2f}" if distance >= 0.1 or not distance else f"{distance:.2g}"
+    longer = (f"{distance:.{digits}g}" for digits in range(3, 18))
+    while any(
+        (float(shown) < limit, float(shown) > limit) != (distance < limit, distance > limit)
+        for limit in thresholds
+    ):
+        shown = next(longer)
+    return shown
+
+
 @dataclass
 class SequentialRun:
     """The data, the clusters so far, and whether each decision is recorded."""
@@ -73,36 +87,36 @@ class SequentialRun:
             for start, stop in paced(len(self.rows) - first):
                 advance(*state, *settings, first + start, first + stop)
             return
+        thresholds = [setting for setting in settings if isinstance(setting, float)]
         for i in np.flatnonzero(self.clusters.labels < 0).tolist():
             before = self._look(i)
             advance(*state, *settings, i, i + 1)
-            yield self._step(i, *before, why)
+            yield self._step(i, before, why, thresholds)
 
     def force_cluster(self, i: int, why: Reason) -> Iterator[Step]:
         """Make row `i` found a cluster, however near it is to one."""
         before = self._look(i) if self.record else None
         found_cluster(self.clusters, self.rows, i)
         if before:
-            yield self._step(i, *before, why)
+            yield self._step(i, before, why, [])
 
     def centres(self) -> Floats | None:
         """A copy of the means so far, if the clusters have means."""
         clusters = self.clusters
         return clusters.means[: clusters.count[0]].copy() if isinstance(clusters, Means) else None
 
-    def _look(self, i: int) -> tuple[int, int, float, Floats | None]:
+    def _look(self, i: int) -> Look:
         count = int(self.clusters.count[0])
         labels, gaps = nearest_clusters(self.measure, self.rows[i : i + 1], self.clusters)
         return count, int(labels[0]) if count else -1, float(gaps[0]), self.centres()
 
-    def _step(
-        self, i: int, count: int, nearest: int, distance: float, before: Floats | None, why: Reason
-    ) -> Step:
+    def _step(self, i: int, look: Look, why: Reason, thresholds: list[float]) -> Step:
+        count, nearest, distance, before = look
         labels = self.clusters.labels
         action = "wait" if labels[i] < 0 else "found" if labels[i] == count else "join"
         outcome = "it waits" if action == "wait" else f"it {action}s C{labels[i] + 1}"
         if count:
-            shown = f"{distance:.2f}" if distance >= 0.1 or not distance else f"{distance:.2g}"
+            shown = _written(distance, thresholds)
             cause = f"is {shown} from C{nearest + 1}, {why(action, distance)}"
         else:
             cause = "comes first"

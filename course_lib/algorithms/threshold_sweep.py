@@ -85,9 +85,7 @@ def sweep_threshold(
     generator = check_random_state(random_state)
     if thresholds is None:
         thresholds = _default_thresholds(measure, generator.permutation(rows)[:300])
-    thresholds = check_per_column("thresholds", thresholds, np.size(thresholds))
-    if not len(thresholds) or (np.diff(thresholds) <= 0).any():
-        raise InputError("thresholds must be a list of numbers in rising order.")
+    thresholds = _check_thresholds(thresholds)
 
     counts = np.empty((len(thresholds), check_integer("n_orders", n_orders, minimum=1)), np.int64)
     advance = for_measure(measure, bsas)
@@ -102,6 +100,15 @@ def sweep_threshold(
     return ThresholdSweep(
         thresholds, counts, commonest, *widest_plateau(thresholds, commonest, len(rows))
     )
+
+
+def _check_thresholds(given: Data) -> Floats:
+    listed = np.asarray(given, dtype=object)
+    if listed.ndim == 1 and listed.size:
+        thresholds = check_per_column("thresholds", given, listed.size)
+        if (np.diff(thresholds) > 0).all():
+            return thresholds
+    raise InputError("thresholds must be a list of numbers in rising order, such as [1, 1.5, 2].")
 
 
 def _default_thresholds(measure: Measure, sample: Rows) -> Floats:

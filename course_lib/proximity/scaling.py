@@ -36,7 +36,8 @@ def standardize(X: Data, spread: str = "mean_absolute", *, reference: Data = Non
     Returns
     -------
     ndarray or DataFrame of shape (n, l)
-        A DataFrame keeps its index and columns. A constant column becomes zeros.
+        A DataFrame keeps its index and columns. A column that is constant, or varies only by
+        rounding in its last digit, becomes zeros.
 
     Notes
     -----
@@ -61,10 +62,11 @@ def standardize(X: Data, spread: str = "mean_absolute", *, reference: Data = Non
 
     # As shares of its range, a column loses nothing to a large offset or to squaring tiny values.
     low, span = known.min(axis=0), np.ptp(known, axis=0)
-    unit = np.where(span > 0, span, np.inf)
+    varies = span > 4 * np.spacing(np.abs(low))
+    unit = np.where(varies, span, np.inf)
     shares = (known - low) / unit
     middle = shares.mean(axis=0)
-    width = np.where(span > 0, width_of(shares - middle), 1.0)
+    width = np.where(varies, width_of(shares - middle), 1.0)
     with np.errstate(over="ignore"):
         scores = ((rows - low) / unit - middle) / width + 0.0  # adding zero turns -0.0 into 0.0
     for row, column in np.argwhere(np.isinf(scores)):

@@ -83,7 +83,13 @@ def test_the_trivial_counts_are_no_plateau():
     assert widest_plateau(thresholds, [9, 9, 9, 3, 2, 1, 1, 1], 9) == (1, None)
 
 
-@pytest.mark.parametrize("thresholds", [[], [2, 1], [-1, 1], 3])
+@pytest.mark.parametrize("thresholds", [[-1, 1], [1, np.inf]])
 def test_bad_thresholds(thresholds):
-    with pytest.raises(InputError, match="thresholds"):
+    with pytest.raises(InputError, match="a finite number from 0 up"):
         sweep_threshold(POINTS, thresholds)
+
+
+@pytest.mark.parametrize("thresholds", [3, [], [[1, 2]], [2, 1]])
+def test_thresholds_must_be_a_rising_list(thresholds):
+    with pytest.raises(InputError, match="list of numbers in rising order"):
+        sweep_threshold([[0], [1]], thresholds)

@@ -222,3 +222,18 @@ def test_precomputed_predicts_from_distances_to_the_training_rows():
 def test_bad_settings_name_their_cause(model, X, message):
     with pytest.raises(InputError, match=message):
         model.fit(X)
+
+
+@pytest.mark.parametrize(
+    ("model", "second", "words"),
+    [
+        (BSAS(2.5), 2.501, "is 2.501 from C1, over the threshold 2.5"),
+        (BSAS(2.5), 2.5, "is 2.50 from C1, within the threshold 2.5"),
+        (MBSAS(0.125), 0.1251, "is 0.13 from C1, over the threshold 0.125"),
+        (BSAS(0.126), 0.1251, "is 0.125 from C1, within the threshold 0.126"),
+        (TTSAS(1, 3), 0.9996, "is 0.9996 from C1, under the lower threshold 1"),
+        (TTSAS(1, 3), 3.004, "is 3.004 from C1, over the upper threshold 3"),
+    ],
+)
+def test_a_rounded_distance_never_contradicts_its_decision(model, second, words):
+    assert words in list(model.steps([[0], [second]]))[1].sentence

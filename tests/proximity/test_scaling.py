@@ -82,3 +82,11 @@ def test_the_unit_and_the_zero_cancel(X, unit, spread):
     scores = standardize(X, spread)
     assert_allclose(standardize((X + 273) * unit, spread), scores, atol=1e-11)
     assert_allclose(standardize(scores, spread), scores, atol=1e-11)
+
+
+@pytest.mark.parametrize("spread", SPREADS)
+def test_rounding_is_not_blown_up_into_a_feature(spread):
+    totals_of_shares = [[0.1 + 0.2], [0.3], [0.7 - 0.4]]
+    assert len(np.unique(totals_of_shares)) == 3
+    assert not standardize(totals_of_shares, spread).any()
+    assert standardize([[1e15], [1e15 + 1]], spread).all()
