@@ -62,10 +62,10 @@ def broken_triangle() -> list[float]:
     return [x, y, z]
 
 
-def _detour_saving(numbers: list[float]) -> int:
+def _detour_saving(numbers: list[float]) -> int | str:
     x, y, z = numbers
     if min(numbers) <= 0:
-        raise ValueError("The numbers must be positive.")
+        return "not positive"
     direct, first, second = (max(pair) / min(pair) - 1 for pair in ((x, z), (x, y), (y, z)))
     return int(np.sign(round(direct - first - second, 12)))
 
@@ -79,6 +79,7 @@ triangle = ByHand(
         "different.": [1, 1, 2],
         "Your detour is longer than the direct route, so the inequality holds. Where must y lie "
         "if it is to be on the way?": [1, 4, 2],
+        "The measure is defined only for numbers greater than 0.": [0, 1, 2],
     },
     hint="Doubling a number costs 1. What does doubling it twice cost, in one step and in two?",
     explanation="Any y strictly between x and z will do. Ratios multiply along the way, while the "
