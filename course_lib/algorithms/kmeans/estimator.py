@@ -52,7 +52,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
     search : {"swap", "annealing", "genetic", "exact", None}
         How to look beyond the first local optimum: by moving centres from where they are least
         needed, by simulated annealing, or by a genetic algorithm. "exact" finds the true optimum
-        of a single column. None is plain k-means.
+        of a single column, and takes no array as `init`. None is plain k-means.
     search_params : dict, optional
         For "swap": ``patience``, the failures in a row that end it (8, rising to 32 for a
         handful of rows). For "annealing": the first ``temperature`` (1), in units of the data's
@@ -158,6 +158,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Clusterer):
     def _start(self, X: Floats, k: int) -> tuple[str | Floats, str]:
         """The name of a way to draw centres, or the centres themselves, and a phrase for it."""
         if not (isinstance(self.init, str) or self.init is None or callable(self.init)):
+            if self.search == "exact":
+                raise InputError('search="exact" finds its own centres. Leave init out.')
             return given_centres(self.init, k, X), "as given"
         name = check_choice("init", self.init, STARTS)
         if self.search != "exact":

@@ -30,6 +30,7 @@ def test_scikit_learn_checks(estimator, check):
         ({"algorithm": "elkan"}, "Unknown algorithm"),
         ({"search": "anneal"}, "Did you mean 'annealing'"),
         ({"search": "exact"}, "needs a single column"),
+        ({"search": "exact", "init": [[0, 0], [1, 1], [2, 2]]}, "Leave init out"),
         ({"search_params": 3}, "must be a dict"),
         ({"search_params": {"cooling": 0.5}}, "setting of the swap search"),
         ({"search": None, "search_params": {"patience": 3}}, "has no settings"),
