@@ -177,10 +177,11 @@ def is_fixed_point(values: list[float], labels: list[int]) -> bool:
 
 
 def leads(values: list[float], labels: list[int]) -> Floats:
-    """How much nearer each value is to its own mean than to the other one."""
+    """How much nearer each value is to its own mean than to the nearest of the others."""
     x, own = np.array(values), np.array(labels)
-    means = np.array([x[own == j].mean() for j in (0, 1)])
-    return np.abs(x - means[1 - own]) - np.abs(x - means[own])
+    gaps = np.abs(x[:, None] - [x[own == j].mean() for j in np.unique(own)])
+    is_own = own[:, None] == np.unique(own)
+    return np.where(is_own, np.inf, gaps).min(axis=1) - gaps[is_own]
 
 
 def two_clusters(rng: np.random.Generator, n: int) -> tuple[list[int], list[int]] | None:
@@ -198,6 +199,8 @@ fixed_point = WriteFunction(
         ([5, 0, 6, 7], [0, 0, 1, 1]),
         ([0, 4, 6], [0, 0, 1]),
         ([0, 1, 3, 5, 20, 21], [1, 0, 1, 1, 0, 0]),
+        ([0, 2, 10, 12, 20, 22], [0, 0, 1, 1, 2, 2]),
+        ([0, 2, 10, 18, 19, 21], [0, 0, 1, 1, 2, 2]),
     ],
     mistakes={
         "You count a tie against the clustering. Only a strictly nearer mean does.": (

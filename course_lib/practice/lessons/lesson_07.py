@@ -147,7 +147,7 @@ claims = Judge(
     },
     hint="In each row, look for something other than the search that could explain the gap.",
     explanation="Only D holds the problem and the budget fixed and repeats the runs. The gain is "
-    "the smallest of the four, but it is well beyond the spread of the results.",
+    "the smallest of the four, but the middle halves of the two sets of results do not overlap.",
 )
 
 
@@ -234,7 +234,8 @@ QUIZ = [
         },
     ),
     Question(
-        "Twenty runs of a search, from different seeds, all end at the same SSE. What do you know?",
+        "Twenty runs of a search, from different starts, all end at the same SSE. What do you "
+        "know?",
         right={
             "It is a plausible optimum, with no proof.": "A better partition may lie in a hollow "
             "that few starts lead to. Agreement is evidence, and no more."
