@@ -144,6 +144,7 @@ def _prepare(name: str, control: Any) -> None:
     if isinstance(control, widgets.ToggleButtons):
         control.style.button_width = "auto"
         control.layout.display, control.layout.flex_flow = "flex", "row wrap"
+        control.layout.grid_gap = "0 8px"
     if control.layout.width is None:
         control.layout.width = "400px" if hasattr(control, "readout") else "auto"
         control.layout.max_width = "100%"

@@ -25,6 +25,7 @@ def settings() -> dict[Any, Any]:
         "font.size": 12,
         "text.parse_math": False,  # a column called "$ spent" stays text
         "axes.titlesize": 13,
+        "axes.labelpad": 6,
         "axes.titley": 1.0,  # a fixed height spares measuring the ticks at every draw
         "axes.prop_cycle": cycler(color=COLOURS),
         "axes.spines.top": False,
