@@ -39,7 +39,7 @@ def search_from_all(
 
 @inlined
 def share_of(index: Index, start: int, stop: int, shares: int) -> tuple[int, int]:
-    """The stretch of the pool that holds the shares start..stop, when it is cut into equal `shares`."""
+    """The stretch of the pool that holds the shares start..stop, of `shares` equal ones."""
     n = len(index.homes)
     return n * start // shares, n * stop // shares
 

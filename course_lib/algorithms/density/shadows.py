@@ -6,19 +6,21 @@ and changes no answer.
 """
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from course_lib.core.types import Floats
 
 DIRECTIONS = 16
 _SAMPLE = 256
-#: Shadows that keep less of the variance than this rule out too few points to be worth casting.
-_LEAST_SHARE = 0.7
+#: Shadows pay if they let through at most this share of the points. On a few large round
+#: groups they let through more, and would double the time.
+_MOST_LET_THROUGH = 0.1
 
 
 def cast_shadows(X: Floats) -> tuple[Floats, float] | None:
     """The shadows, and the most that rounding can add to a distance between two. Or None."""
     n, width = X.shape
-    if n < 2 * _SAMPLE or width < 2 * DIRECTIONS:
+    if n < 2 * _SAMPLE or width < 3 * DIRECTIONS:
         return None
     sample = X[:: n // _SAMPLE]
     centre = sample.mean(axis=0)
@@ -27,7 +29,10 @@ def cast_shadows(X: Floats) -> tuple[Floats, float] | None:
     # One round of the power method, from rows that are spread through the sample.
     seeds = sample[:: len(sample) // DIRECTIONS][:DIRECTIONS]
     directions = np.linalg.qr(sample.T @ (sample @ seeds.T))[0]
-    if np.square(sample @ directions).sum() <= _LEAST_SHARE * np.square(sample).sum():
+    # A trial: how many shadows are as near to a seed's as its nearest neighbour really is?
+    reach = np.partition(cdist(seeds, sample), 1)[:, 1:2]
+    let_through = np.mean(cdist(seeds @ directions, sample @ directions) <= reach)
+    if let_through > _MOST_LET_THROUGH:
         return None
     centred = X - centre
     longest = np.sqrt(np.einsum("if,if->i", centred, centred).max())

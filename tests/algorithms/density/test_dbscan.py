@@ -58,7 +58,7 @@ def test_other_metrics_agree_with_their_matrices(metric, params, eps):
 
 
 DIGITS = TABLES["digits"][0][:600]
-FLAT = np.pad(TABLES["lattice with repeats"][0][:600], [(0, 0), (0, 38)])
+FLAT = np.pad(TABLES["lattice with repeats"][0][:600], [(0, 0), (0, 48)])
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,9 @@ def test_shadows_lose_no_neighbour_at_exactly_eps(X):
 
 
 def test_no_shadows_are_cast_where_they_would_not_help():
-    assert cast_shadows(np.random.default_rng(0).normal(size=(600, 64))) is None
+    noise = np.random.default_rng(0).normal(size=(600, 64))
+    assert cast_shadows(noise) is None
+    assert cast_shadows(noise + 20 * (noise[:, :1] > 0)) is None  # two round groups
     assert cast_shadows(np.ones((600, 64))) is None
 
 
