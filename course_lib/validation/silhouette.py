@@ -67,7 +67,7 @@ def cluster_sizes(labels: Ints, index: str) -> Ints:
     sizes = np.bincount(labels[labels >= 0])
     if len(sizes) < 2:
         raise InputError(
-            f"{index} compares clusters with each other, so it needs at least 2, and the labels "
+            f"Since {index} compares clusters with each other, it needs at least 2, and the labels "
             f"hold {len(sizes)}. To ask whether there is only one, use cluster_evidence."
         )
     return sizes
@@ -75,7 +75,7 @@ def cluster_sizes(labels: Ints, index: str) -> Ints:
 
 def silhouette_of_rows(measure: Measure, rows: Rows, labels: Ints) -> Floats:
     """`silhouette` for data that a space has read, and labels numbered 0, 1, 2..."""
-    sizes = cluster_sizes(labels, "The silhouette")
+    sizes = cluster_sizes(labels, "the silhouette")
     order = np.argsort(labels, kind="stable")[len(labels) - sizes.sum() :]
     a, b = mean_distances(measure, rows[order], sizes)
     scored = (a != b) & (sizes[labels[order]] > 1)

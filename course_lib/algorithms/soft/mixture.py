@@ -1,7 +1,8 @@
 """The Gaussian mixture, fitted by expectation and maximisation (EM)."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,13 +17,29 @@ from course_lib.algorithms.soft.bells import (
     has_collapsed,
     typical_variances,
 )
-from course_lib.algorithms.soft.starts import hard_memberships, room_for_memberships, starts
-from course_lib.core.checks import check_choice, check_integer, check_n_clusters, check_real
+from course_lib.algorithms.soft.pieces import joined_pieces
+from course_lib.algorithms.soft.starts import (
+    hard_memberships,
+    nearest_centres,
+    room_for_memberships,
+    starts,
+)
+from course_lib.core.checks import (
+    check_choice,
+    check_integer,
+    check_n_clusters,
+    check_random_state,
+    check_real,
+)
+from course_lib.core.errors import InputError
 from course_lib.core.estimator import Clusterer
 from course_lib.core.memory import check_matrix_fits
 from course_lib.core.steps import Step
 from course_lib.core.tables import as_points
 from course_lib.core.types import Data, Floats, Ints, Seed
+
+#: Runs this close in log-likelihood for each row are tied, so that rounding never picks the winner.
+_SAME_OPTIMUM = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +62,13 @@ class GaussianMixture(Clusterer):
     n_components : int
     covariance_type : {"full", "tied", "diag", "spherical"}, default "full"
         Any ellipsoid for each; one ellipsoid for all; ellipsoids along the axes; or balls.
-    init : {"kmeans", "k-means++", "random"} or array of shape (n_components, n_columns)
-        Centres, by default those that `KMeans` finds. Each first bell is fitted to the points
-        nearest to one of them.
+    init : {"auto", "kmeans", "k-means++", "random"} or array of shape (n_components, n_columns)
+        Centres, or how to find them. Each first bell is fitted to the points nearest to one.
+        The default, "auto", is "kmeans" and one further run, which suits long or unequal groups:
+        it cuts the data into small pieces, and joins those that one bell fits best.
     n_init : int, default 1
-        Starts to try, keeping the likeliest that has not collapsed. An array is used once, and
-        after one start from "kmeans" the rest are from "k-means++".
+        Sets of centres to try, keeping the likeliest run that has not collapsed, or the first if
+        all have. An array is used once; after one start from "kmeans" the rest are "k-means++".
     max_iter : int, default 500
     tol : float, default 1e-6
         Stop when a round changes the log-likelihood by less than this for each row. EM can creep
@@ -77,9 +95,10 @@ class GaussianMixture(Clusterer):
 
     Notes
     -----
-    The start from k-means suits round groups of like size. For long or very unequal ones, EM can
-    stay in a local optimum: raise `n_init` to 10 or 20. A round costs about n k l² operations for l
-    columns, under every `covariance_type`.
+    EM can stay in a local optimum from any start: raise `n_init` to try more. "auto" leaves out its
+    further run with under 8 distinct rows for each component, over 75 components, or many columns
+    (over 177 for 3 components, or 79 for 10). A round costs about n k l² operations for l columns,
+    under every `covariance_type`.
 
     Examples
     --------
@@ -93,7 +112,7 @@ class GaussianMixture(Clusterer):
         n_components: int,
         *,
         covariance_type: str = "full",
-        init: Data = "kmeans",
+        init: Data = "auto",
         n_init: int = 1,
         max_iter: int = 500,
         tol: float = 1e-6,
@@ -121,23 +140,27 @@ class GaussianMixture(Clusterer):
         origin = points[0].copy()  # sums about it lose nothing to an offset
         shifted = points - origin
 
-        def run(centres: Floats) -> Iterator[State]:
-            return em(shifted, hard_memberships(points, centres), family, max_iter, tol)
+        def run(labels: Ints) -> Iterator[State]:
+            return em(shifted, hard_memberships(labels, k), family, max_iter, tol)
 
-        def merit(centres: Floats) -> tuple[bool, float]:
-            (last,) = deque(run(centres), maxlen=1)
-            return not has_collapsed(last.bells, family), last.log_likelihood
-
-        firsts = starts(points, k, self.init, self.n_init, self.random_state)
-        for state in run(max(firsts, key=merit) if len(firsts) > 1 else firsts[0]):
-            if record:
-                yield _record(state, origin)
+        first, state = _best_run(self._first_labels(points, shifted, k), run, family)
+        if record:
+            yield from (_record(each, origin) for each in run(first))
         self._bells, self._family, self._origin = state.bells, family, origin
         self.weights_, self.covariances_ = state.bells.weights, state.bells.covariances
         self.means_ = self.cluster_centers_ = state.bells.means + origin
         self.memberships_, self.labels_ = state.u, state.u.argmax(axis=1)
         self.log_likelihood_, self.n_parameters_ = state.log_likelihood, family.n_parameters(k)
         self.n_iter_, self.converged_ = state.rounds, state.settled
+
+    def _first_labels(self, points: Floats, shifted: Floats, k: int) -> Iterator[Ints]:
+        generator, init = check_random_state(self.random_state), self.init
+        named = ["auto", "kmeans", "k-means++", "random"]
+        auto = isinstance(init, str | None) and check_choice("init", init, named) == "auto"
+        for centres in starts(points, k, "kmeans" if auto else init, self.n_init, generator):
+            yield nearest_centres(points, centres)
+        if auto and (labels := joined_pieces(shifted, k, generator)) is not None:
+            yield labels
 
     @property
     def collapsed_(self) -> bool:
@@ -187,6 +210,25 @@ class GaussianMixture(Clusterer):
         return float(self.n_parameters_ * np.log(len(log_density)) - 2 * log_density.sum())
 
 
+def _best_run(
+    firsts: Iterator[Ints], run: Callable[[Ints], Iterator[State]], family: Family
+) -> tuple[Ints, State]:
+    """The start and the end of the likeliest run that has not collapsed, or else of the first."""
+
+    def merit(state: State) -> float:
+        collapsed = has_collapsed(state.bells, family)  # its likelihood then means nothing
+        return -np.inf if collapsed else state.log_likelihood / len(state.u)
+
+    winner = next(firsts)
+    (best,) = deque(run(winner), maxlen=1)
+    for labels in firsts:
+        with suppress(InputError):  # with no floor a run can collapse, and we have one that did not
+            (last,) = deque(run(labels), maxlen=1)
+            if merit(last) > merit(best) + _SAME_OPTIMUM:
+                winner, best = labels, last
+    return winner, best
+
+
 def _record(state: State, origin: Floats) -> MixtureStep:
     if state.phase == "E":
         sentence = (
@@ -198,7 +240,7 @@ def _record(state: State, origin: Floats) -> MixtureStep:
     elif state.rounds:
         sentence = f"M-step {state.rounds}: each bell is refitted to its shares of the points."
     else:
-        sentence = "Start: each bell is fitted to the points nearest to one of the first centres."
+        sentence = "Start: each bell is fitted to one group of a first, hard clustering."
     weights, means, covariances = state.bells
     labels, fitted = state.u.argmax(axis=1), (weights, means + origin, covariances)
     return MixtureStep(sentence, labels, state.phase, *fitted, state.u, state.log_likelihood)

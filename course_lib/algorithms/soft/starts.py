@@ -8,7 +8,7 @@ from course_lib.algorithms.kmeans.seeding import given_centres, plus_plus_rows
 from course_lib.core.checks import check_choice, check_integer, check_random_state
 from course_lib.core.errors import InputError
 from course_lib.core.memory import check_matrix_fits
-from course_lib.core.types import Data, Floats, Seed
+from course_lib.core.types import Data, Floats, Ints, Seed
 
 
 def starts(X: Floats, k: int, init: Data, n_init: int, random_state: Seed) -> list[Floats]:
@@ -35,10 +35,16 @@ def room_for_memberships(n_rows: int, k: int) -> Floats:
     return np.zeros((n_rows, k))
 
 
-def hard_memberships(X: Floats, centres: Floats) -> Floats:
-    """Give each point wholly to its nearest centre."""
-    u, nearest = room_for_memberships(len(X), len(centres)), scan(X, centres)[0]
+def nearest_centres(X: Floats, centres: Floats) -> Ints:
+    """Label each point by its nearest centre. Every centre must get a point."""
+    nearest = scan(X, centres)[0]
     for j in np.flatnonzero(np.bincount(nearest, minlength=len(centres)) == 0):
         raise InputError(f"No point is nearest to row {j} of init. Move it closer to the data.")
-    u[np.arange(len(X)), nearest] = 1
+    return nearest
+
+
+def hard_memberships(labels: Ints, k: int) -> Floats:
+    """Give each point wholly to the cluster of its label."""
+    u = room_for_memberships(len(labels), k)
+    u[np.arange(len(labels)), labels] = 1
     return u

@@ -97,6 +97,45 @@ def test_steps_replay_the_best_restart():
     assert many.log_likelihood_ > one.fit(X).log_likelihood_
 
 
+def stripes(k, width, seed):
+    rng, groups = np.random.default_rng(seed), np.arange(300) % k
+    X = rng.normal(size=(300, width)) * [3, *[0.3] * (width - 1)]
+    X[:, 1] += 2 * groups
+    return X @ np.linalg.qr(rng.normal(size=(width, width)))[0], groups
+
+
+def wide_beside_small(n, seed):
+    rng = np.random.default_rng(seed)
+    groups = rng.choice(3, n, p=[0.8, 0.1, 0.1])
+    offsets = rng.normal(size=(n, 2)) * np.c_[[1.3, 0.25, 0.25]][groups]
+    return np.array([[-1.2, 0], [3.6, 1], [3.6, -1]])[groups] + offsets, groups
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("make", "size"),
+    [
+        (stripes, (3, 2)),
+        (stripes, (3, 5)),
+        (wide_beside_small, [300]),
+        (wide_beside_small, [2500]),
+    ],
+)
+def test_the_default_start_finds_long_and_unequal_groups(make, size, seed):
+    X, groups = make(*size, seed)
+    model = GaussianMixture(3, random_state=seed).fit(X)
+    assert adjusted_rand(model.labels_, groups) > 0.9
+    assert list(model.steps(X))[-1].log_likelihood == model.log_likelihood_
+
+
+@pytest.mark.parametrize(
+    ("X", "k"), [(BLOBS, 3), (data.digits()[0], 10)], ids=["tied", "collapsed"]
+)
+def test_the_default_keeps_the_run_from_kmeans_unless_it_is_soundly_beaten(X, k):
+    plain = GaussianMixture(k, init="kmeans", random_state=0).fit(X)
+    assert np.array_equal(GaussianMixture(k, random_state=0).fit(X).means_, plain.means_)
+
+
 def test_threads_change_nothing():
     X, found = np.random.default_rng(0).normal(size=(12_000, 8)), []
     for count in 1, 2:
