@@ -7,6 +7,7 @@ which two processes can collide. Here a file is named after everything that it d
 
 import ast
 import hashlib
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -63,7 +64,7 @@ class _NamedFiles(IndexDataCacheFile):
     def load(self, key: Any) -> Any:
         # On a shared, read-only install each user writes to a folder of their own, but can still
         # read what the administrator compiled. NUMBA_CACHE_DIR names the one place to look.
-        shared = [] if numba.config.CACHE_DIR else [self._beside_source]
+        shared = [] if os.environ.get("NUMBA_CACHE_DIR") else [self._beside_source]
         for folder in [self._folder, *shared]:
             with suppress(OSError):
                 return self._load_data(str(folder / self._file(key)))

@@ -60,6 +60,10 @@ def as_float_table(X: Data, name: str = "X") -> Floats:
 
 def check_columns(X: Data, estimator: BaseEstimator, *, reset: bool) -> None:
     """Record the number and names of the columns on `estimator`, or compare them with its own."""
+    if reset and type(X) is np.ndarray:  # asking it for names is a quarter of a small fit
+        vars(estimator).pop("feature_names_in_", None)
+        estimator.n_features_in_ = X.shape[1]
+        return
     try:
         validate_data(estimator, X, reset=reset, skip_check_array=True)
     except ValueError as error:

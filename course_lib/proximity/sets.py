@@ -52,6 +52,7 @@ def point_to_set(
     """
     check_choice("rule", rule, [*OVER_MEMBERS, "mean", *CENTRAL, *SURFACES])
     space, (points, single) = space_for(metric, params), _as_table(x, members, metric)
+    space.names = "x", "members"
     measure, rows, others = space.learn_both(points, members)
     if rule in OVER_MEMBERS:
         found = summarised(measure, rows, others, OVER_MEMBERS[rule])
@@ -94,6 +95,7 @@ def set_to_set(
     """
     check_choice("rule", rule, [*OVER_MEMBERS, "mean", *CENTRAL, "ward"])
     space = space_for(metric, params)
+    space.names = "A", "B"
     measure, rows, others = space.learn_both(A, B)
     if rule in OVER_MEMBERS:
         return float(OVER_MEMBERS[rule](summarised(measure, rows, others, OVER_MEMBERS[rule])))

@@ -33,6 +33,8 @@ class Space:
     has_mean = True
     #: Whether to refuse two rows that have no dissimilarity. If not, the measure gives NaN.
     strict = True
+    #: What errors call the two arguments of `learn_both`.
+    names = ("X", "Y")
 
     def __init__(self, metric: Any, settings: Mapping[str, Any]) -> None:
         self.metric, self.settings = metric, settings
@@ -50,11 +52,14 @@ class Space:
     def learn_both(self, X: Data, Y: Data) -> tuple[Measure, Rows, Rows]:
         """Read two sets of objects on an equal footing."""
         check_same_column_names(X, Y)
-        rows, others = self._rows(X, None, reset=True), self._rows(Y, None, reset=False, name="Y")
+        first, second = self.names
+        rows, others = self._rows(X, None, True, first), self._rows(Y, None, False, second)
         if rows.dtype == object or others.dtype == object:
             return self._measure(rows), rows, others
         if rows.shape[1] != others.shape[1]:
-            raise InputError(f"X has {rows.shape[1]} columns and Y has {others.shape[1]}.")
+            raise InputError(
+                f"{first} has {rows.shape[1]} columns and {second} has {others.shape[1]}."
+            )
         return self._measure(np.vstack([rows, others])), rows, others
 
     def _rows(self, X: Data, estimator: BaseEstimator | None, reset: bool, name: str = "X") -> Rows:
