@@ -165,3 +165,11 @@ def test_the_same_answer_on_any_number_of_threads():
 def test_bad_input_is_named(settings, X, message):
     with pytest.raises(InputError, match=message):
         KPrototypes(2, **settings).fit(X)
+
+
+def test_categories_do_not_tell_rows_apart_when_gamma_is_zero():
+    table = pd.DataFrame({"x": [1, 1, 2, 2], "word": list("abab")})
+    with pytest.raises(InputError, match="only 2 distinct rows"):
+        KPrototypes(3, gamma=0).fit(table)
+    with pytest.raises(InputError, match="no number column"):
+        KPrototypes(2, gamma=0).fit(table[["word"]])

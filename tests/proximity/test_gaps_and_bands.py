@@ -77,6 +77,18 @@ def test_bands_of_constant_repeated_and_offset_columns():
     assert discretize(1.8e9 + np.array([[0], [10], [40]]), 2)[0][0] == "1800000000 to 1800000020"
 
 
+@pytest.mark.parametrize("first", [0, -3, 10_001])
+def test_a_decimal_on_a_border_belongs_to_the_higher_band(first):
+    tenths = np.arange(first, first + 11) / 10
+    banded = discretize(tenths[:, None], 10)[0]
+    assert banded.cat.codes.tolist() == [*range(10), 9]
+    assert [float(name.split(" to ")[0]) for name in banded.cat.categories] == tenths[:-1].tolist()
+
+
+def test_a_band_name_keeps_the_digits_that_decide_the_band():
+    assert discretize([[10001], [20009], [30017]], 2)[0][1] == "20009 to 30017"
+
+
 def test_fuzzy_bands_share_out_each_value():
     memberships = fuzzy_bands(data.fourteen_ages(), [10, 40, 60])
     np.testing.assert_allclose(memberships.sum(axis=1), 1)
@@ -101,6 +113,7 @@ def test_fuzzy_similarities_extend_the_binary_ones():
         (lambda: fill_gaps(np.tile([[1.0], [np.nan]], (20_000, 1)), "neighbours"), "limit"),
         (lambda: discretize(TABLE, 1), "n_bins"),
         (lambda: fuzzy_bands([1, 2], [5, 3]), "rising order"),
+        (lambda: fuzzy_bands([1, 2], 5), "two or more"),
         (lambda: fuzzy_bands([1, np.nan], [3, 5]), "row 1"),
         (lambda: fuzzy_similarity([[0, 2]]), "row 0, column 1"),
     ],

@@ -74,7 +74,7 @@ class _Prototypes(Clusterer):
 
     def _run(self, X: Data, record: bool) -> Iterator[Step]:
         coding, rows = self._learn(as_frame(X, self))
-        table, counts = coding.columns(rows), coding.schema.weights > 0
+        table, counts = coding.columns(rows), coding.prices > 0
         k = check_n_clusters(self.n_clusters, rows if counts.all() else rows[:, counts])
         check_matrix_fits(k, coding.n_levels.max(), "Leave out columns that only name the rows.")
         max_iter = check_integer("max_iter", self.max_iter)
@@ -237,6 +237,8 @@ class KPrototypes(_Prototypes):
             raise InputError(f"standardize must be True or False, not {self.standardize!r}.")
         schema, rows = learn_schema(frame, self.kinds, self.weights)
         coding = Coding.learn(schema, rows, gamma, bool(self.standardize))
+        if gamma == 0 and coding.n_levels[schema.weights > 0].all():
+            raise InputError("gamma=0 ignores the categories, and there is no number column.")
         self.gamma_ = coding.gamma
         return coding, rows
 

@@ -10,7 +10,7 @@ from course_lib.core.checks import check_choice, check_integer
 from course_lib.core.compiling import inlined_methods
 from course_lib.core.errors import InputError
 from course_lib.core.tables import as_numbers
-from course_lib.core.types import Data, Floats
+from course_lib.core.types import Data, Floats, Ints
 from course_lib.proximity.mixed.columns import learn_column, usual_kind
 from course_lib.proximity.mixed.schema import as_frame
 from course_lib.proximity.pairwise import distances
@@ -34,8 +34,8 @@ def discretize(table: Data, n_bins: int = 3, strategy: str = "width") -> pd.Data
     Returns
     -------
     DataFrame
-        Each band is named by its limits. A value on a border belongs to the higher band, as in
-        scikit-learn's ``KBinsDiscretizer``.
+        Each band is named by its limits. A value on a border belongs to the higher band. The
+        borders are those of scikit-learn's ``KBinsDiscretizer``, cleared of rounding error.
 
     Examples
     --------
@@ -65,11 +65,26 @@ def _banded(values: Floats, n_bins: int, strategy: str) -> pd.Categorical:
         cutter = KBinsDiscretizer(n_bins, strategy=_STRATEGIES[strategy], subsample=None)
         with warnings.catch_warnings(action="ignore"):  # of repeated values, which merge bands
             edges = np.unique(cutter.fit(present[:, None] / unit).bin_edges_[0]) * unit
-    digits = next(d for d in range(4, 18) if len({f"{e:.{d}g}" for e in edges}) == len(edges))
-    limits = [f"{float(f'{edge:.{digits}g}'):.{max(digits, 12)}g}" for edge in edges]
-    names = [f"{low} to {high}" for low, high in zip(limits, limits[1:])] or limits
-    codes = np.where(np.isnan(values), -1, np.searchsorted(edges[1:-1], values, side="right"))
-    return pd.Categorical.from_codes(codes, names, ordered=True)
+        if strategy == "width":  # or 0.3 would fall below the border 3 * 0.1
+            decimals = 9 - int(np.floor(np.log10(span)))
+            edges[1:-1] = [round(edge, decimals) + 0.0 for edge in edges[1:-1].tolist()]
+    codes = np.where(np.isnan(values), -1, _band_of(values, edges))
+    return pd.Categorical.from_codes(codes, _band_names(present, edges), ordered=True)
+
+
+def _band_of(values: Floats, edges: Floats) -> Ints:
+    return np.searchsorted(edges[1:-1], values, side="right")
+
+
+def _band_names(values: Floats, edges: Floats) -> list[str]:
+    """Limits with as few digits as keep them apart, and each value on its side of every border."""
+    bands = _band_of(values, edges)
+    for digits in range(4, 18):
+        shown = np.array([float(f"{edge:.{digits}g}") for edge in edges])
+        if np.diff(shown).all() and np.array_equal(_band_of(values, shown), bands):
+            break
+    limits = [f"{edge:.{max(digits, 12)}g}" for edge in shown]
+    return [f"{low} to {high}" for low, high in zip(limits, limits[1:])] or limits
 
 
 def fuzzy_bands(values: Data, peaks: Any) -> pd.DataFrame:
@@ -94,7 +109,7 @@ def fuzzy_bands(values: Data, peaks: Any) -> pd.DataFrame:
     )
     if amounts.shape[1] != 1:
         raise InputError(f"values must be one column, not {amounts.shape[1]}.")
-    bands = pd.Series(peaks) if isinstance(peaks, dict) else pd.Series(peaks, peaks)
+    bands = pd.Series(peaks, None if isinstance(peaks, dict) else np.atleast_1d(peaks))
     places = as_numbers(bands.to_frame(), name="peaks").ravel()
     if len(places) < 2 or (np.diff(places) <= 0).any():
         raise InputError(f"peaks must be two or more numbers in rising order, not {peaks!r}.")
