@@ -45,7 +45,7 @@ class KMedoids(Clusterer):
         Settings of the metric, such as ``{"p": 3}``.
     method : {"iterated", "fasterpam", "pam", "random_swap", "clara"}, default "iterated"
         "random_swap" tries swaps in a random order. "pam" makes the best of all swaps each round.
-        "fasterpam" costs k swaps at once and makes the first that helps. "iterated" reruns that
+        "fasterpam" tries k swaps at once and makes the first that helps. "iterated" reruns that
         from perturbations of its best answer. "clara" runs "iterated" on samples.
     init : {"build", "random"} or array-like of row positions, optional
         The first medoids. The default is "build", PAM's greedy start, for "pam", and otherwise

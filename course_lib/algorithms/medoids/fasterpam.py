@@ -17,7 +17,7 @@ from course_lib.core.types import Floats, Ints
 
 @inlined
 def best_to_replace(D: Floats, ranking: Ranking, h: int) -> int:
-    """The medoid that h had best replace, or -1 if no swap helps. One pass costs all k swaps."""
+    """The medoid that h had best replace, or -1 if no swap helps. One pass tries all k swaps."""
     change, shared = ranking.change, 0.0
     for j in range(len(change)):
         change[j] = ranking.removal[j]  # as if all j's points fell back on their second-nearest

@@ -30,7 +30,7 @@ def costs_if_added(D: Floats, gaps: Floats, costs: Floats, start: int, stop: int
 
 @lean_kernel
 def best_swap(D: Floats, ranking: Ranking, start: int, stop: int) -> tuple[float, int, int]:
-    """SWAP: cost every exchange of a medoid j for a non-medoid h, and return the best."""
+    """SWAP: try every exchange of a medoid j for a non-medoid h, and return the best."""
     least, leaving, entering = np.inf, -1, -1
     for h in range(start, stop):
         if not is_medoid(ranking, h):

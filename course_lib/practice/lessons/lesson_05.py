@@ -170,11 +170,10 @@ sample = ByHand(
         "That gives one such customer on average, and none at all about a third of the time.": 40,
         "That falls just short of 0.99. Round up.": 183,
     },
-    hint="One draw misses the group with probability 0.995. How many draws are there in all?",
-    explanation="All 5s draws miss with probability 0.995 to the power 5s, which is "
-    "under 0.01 from "
-    "s = 184. Being in a sample is only the first hurdle: the group must also be far enough from "
-    "the rest to be worth a medoid.",
+    hint="One pick misses the group with probability 0.995. How many picks are there in all?",
+    explanation="Five samples of size s make 5 × s picks. They all miss with probability 0.995 to "
+    "that power, which is under 0.01 from s = 184. Being in a sample is only the first hurdle: "
+    "the group must also be far enough from the rest to be worth a medoid.",
 )
 
 
