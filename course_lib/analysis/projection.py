@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib.core.errors import InputError
-from course_lib.core.types import Data
+from course_lib.core.types import Data, Floats
 from course_lib.proximity.distance_matrix import as_distance_matrix
 
 MAX_ROWS = 3000
@@ -36,12 +36,19 @@ def project(D: Data) -> pd.DataFrame:
     """
     if not 2 <= len(D) <= MAX_ROWS:
         raise InputError(f"A map shows 2 to {MAX_ROWS:,} objects, not {len(D):,}. Take a sample.")
-    squares = as_distance_matrix(D, None) ** 2
-    means = squares.mean(axis=0)
-    spreads, directions = np.linalg.eigh((means + means[:, None] - means.mean() - squares) / 2)
-    spreads = np.where(spreads > 1e-12 * spreads[-1], spreads, 0)
-    places = directions[:, :-3:-1] * np.sqrt(spreads[:-3:-1])
+    places, shares = classical_scaling(as_distance_matrix(D, None))
     places *= np.sign((places**3).sum(axis=0) + 1e-9 * places[0])  # the long tail to the right
-    shares = spreads[:-3:-1] / (spreads.sum() or 1)
     names = [f"axis {axis} ({share:.0%} of the spread)" for axis, share in enumerate(shares, 1)]
     return pd.DataFrame(places.round(12) + 0.0, columns=names)
+
+
+def classical_scaling(D: Floats) -> tuple[Floats, Floats]:
+    """Two coordinates for each object, and the share of the spread along each axis."""
+    squares = D**2
+    means = squares.mean(axis=0)
+    products = (means + means[:, None] - means.mean() - squares) / 2  # dot products, once centred
+    spreads, directions = np.linalg.eigh(products)  # from the least spread to the most
+    spreads = np.where(spreads > 1e-12 * spreads[-1], spreads, 0)  # none can be negative
+    widest = [-1, -2]
+    places = directions[:, widest] * np.sqrt(spreads[widest])
+    return places, spreads[widest] / (spreads.sum() or 1)

@@ -13,11 +13,21 @@ from course_lib.core.errors import InputError
 LEFT_OUT = ("identifier", "constant", "mostly empty", "unused")
 
 _NAMES_AN_OBJECT = re.compile(
-    r"(?i:(?:.*[\W_])?(?:id|uuid|phone|telephone|mobile|zip|zipcode|postcode|isbn)|id[\W_].*"
+    r"(?i:(?:.*[\W_])?(?:id|uuid|zip5?|zip[\W_]?code|post(?:al)?[\W_]?code|plz|postleitzahl"
+    r"|isbn|nr\.?)|id[\W_].*|.*nummer|(?:kunden|matrikel|artikel|personal)nr\.?|code postal"
     r"|(?:customer|user|student|patient|order|passenger|product|item|sample|record|row|case|serial"
-    r"|account|invoice|ticket|subject|phone)[\W_]?(?:id|no\.?|nr\.?|number|#)"
-    r"|no\.?|nr\.?|#|index|row|key|unnamed: 0)|.*[a-z](?:ID|Id)|.*(?:[编学序工账帐单]号|电话|邮编)"
+    r"|account|invoice|ticket|subject|phone|respondent|participant|roll|ref|reference)"
+    r"[\W_]?(?:id|no\.?|nr\.?|number|#)"
+    r"|no\.?|nr\.?|#|index|row|key|unnamed: 0)"
+    r"|.*[a-z](?:ID|Id)|.*(?:[编学序工账帐单]号|电话|邮编|邮政编码)"
 )
+#: These name an identifier only if no value repeats: "hours on phone" is a measurement.
+_MAY_NAME_AN_OBJECT = re.compile(
+    r"customer|client|user|student|patient|respondent|participant|subject|ref\.?|reference|kunde"
+    r"|(?:.*[\W_])?(?:phone|telephone|telefon|mobile)",
+    re.I,
+)
+_NAMES_A_TIMESTAMP = re.compile(r"time ?stamp|zeitstempel|submitted.*|提交.*时间", re.I)
 _NAMES_A_CODE = re.compile(r"(?i:(?:.*[\W_])?code)|.*[a-z]Code|.*[代编]码")
 
 
@@ -25,9 +35,10 @@ def column_kinds(table: pd.DataFrame) -> dict[Any, str]:
     """A first guess at the kind of each column, for you to check and change.
 
     Numbers and dates are "interval", ordered categories "ordinal", and other words "nominal".
-    An "identifier" names the objects, a "constant" column never varies, and a "mostly empty" one
-    has gaps in over half of the rows: `select_features` leaves these out. "log" and "asymmetric"
-    are never guessed, for they depend on the question.
+    An "identifier", such as an ID, a postcode or a timestamp, does not describe the objects, a
+    "constant" column never varies, and a "mostly empty" one has gaps in over half of the rows:
+    `select_features` leaves these out. "log" and "asymmetric" are
+    never guessed, for they depend on the question.
 
     Parameters
     ----------
@@ -56,6 +67,8 @@ def _kind(name: str, column: pd.Series) -> str:
         return "mostly empty"
     if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.ordered:
         return "ordinal"
+    if values.dtype.kind == "M" and _is_timestamp(name, values):
+        return "identifier"
     if values.dtype.kind in "mM":
         return "interval"
     if values.dtype.kind not in "iuf":
@@ -66,6 +79,8 @@ def _kind(name: str, column: pd.Series) -> str:
         return "interval"
     if distinct > 2 and _NAMES_AN_OBJECT.fullmatch(name):
         return "identifier"
+    if _MAY_NAME_AN_OBJECT.fullmatch(name) and (distinct == len(values) > 5 or min(numbers) > 1e6):
+        return "identifier"
     if _NAMES_A_CODE.fullmatch(name):
         return "identifier" if mostly_distinct(distinct, len(values)) else "nominal"
     low, high, n = numbers.min(), numbers.max(), len(numbers)
@@ -73,6 +88,13 @@ def _kind(name: str, column: pd.Series) -> str:
     same_long_length = low >= 1e6 and len(f"{low:.0f}") == len(f"{high:.0f}") and n >= 10
     serial = counts_rows or (same_long_length and (low >= 1e9 or high - low < low / 100))
     return "identifier" if distinct == n and serial else "interval"
+
+
+def _is_timestamp(name: str, moments: pd.Series) -> bool:
+    """Whether moments only tell when each row was written down, as in a survey's export."""
+    to_the_minute = (moments.dt.minute != 0).mean() > 0.5
+    unique = mostly_distinct(moments.nunique(), len(moments))
+    return bool(_NAMES_A_TIMESTAMP.fullmatch(name) or (to_the_minute and unique))
 
 
 def mostly_distinct(distinct: int, n_values: int) -> bool:

@@ -251,3 +251,15 @@ def test_a_long_table_shows_progress_and_forms_no_matrix_of_all_rows(untested):
     assert len(shares) > 2 and shares == sorted(shares)
     assert adjusted_rand(untested.labels, groups) > 0.95
     assert "method='clara'" in untested.code
+
+
+def test_labels_line_up_with_the_rows_of_a_filtered_dataframe():
+    birds = data.penguins()[0].dropna().iloc[::-5]
+    assert workbench(birds).labels.index.equals(birds.index)
+
+
+@pytest.mark.parametrize("typed", ["A; B", "['A', 'B']", 'missing=["A", "B"]'])
+def test_an_argument_can_be_pasted_from_a_note(untested, typed):
+    upload(untested, SURVEY)
+    untested.sources.options["missing"].value = typed
+    assert untested.table["grade"].isna().sum() == 20

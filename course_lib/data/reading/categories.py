@@ -9,21 +9,11 @@ import pandas as pd
 from course_lib.core.types import Ints
 from course_lib.data.kinds import mostly_distinct
 from course_lib.data.reading.notes import Notes, quoted, some
+from course_lib.data.reading.scales import NO_OPINION, on_a_scale
 from course_lib.data.reading.values import ERRORS, MARKERS, Cell, gist
 
-_SCALES = [
-    [gist(level) for level in scale.split(",")]
-    for scale in (
-        "very low,low,medium,mid,moderate,high,very high",
-        "very small,small,medium,large,very large",
-        "xxs,xs,s,m,l,xl,xxl",
-        "never,rarely,seldom,sometimes,often,usually,always",
-        "very poor,poor,fair,average,good,very good,excellent",
-        "strongly disagree,disagree,neutral,neither agree nor disagree,agree,strongly agree",
-        "很低,低,较低,中,较高,高,很高",
-        "差,中,良,优",
-    )
-]
+#: In a column that holds nothing else, these initials stand for these words.
+_INITIALS = ({"y": "yes", "n": "no"}, {"m": "male", "f": "female"}, {"j": "ja", "n": "nein"})
 
 
 def as_categories(
@@ -38,6 +28,9 @@ def as_categories(
         return pd.Series(np.array([word or None for word in words], dtype=object)[codes])
     gists = [gist(word) for word in words]
     absent = _signs_of_absence(name, dict(zip(gists, words)), gaps, notes)
+    for full in _INITIALS:
+        if set(gists) - absent <= {*full, *full.values()}:
+            gists = [full.get(key, key) for key in gists]
     spelling: dict[str, str] = {}
     for code in np.argsort(-counts, kind="stable"):  # the commonest spelling stands for the rest
         if gists[code] not in absent:
@@ -54,11 +47,24 @@ def as_categories(
             f"In column {name!r}, read {some(merged)}. "
             f"To keep them apart, pass types={ {name: 'text'} }."
         )
-    scale = next((s for s in _SCALES if len(spelling) > 2 and set(spelling) <= set(s)), None)
-    order = [key for key in scale or sorted(spelling) if key in spelling]
+    key_of = {gist(word): key for key, word in spelling.items()}
+    scale = _scale(name, list(spelling.values()), notes)
+    order = [key_of[level] for level in scale] if scale else sorted(spelling)
     places = pd.Index(order, dtype=object).get_indexer(gists)
     levels = [spelling[key] for key in order]
     return pd.Categorical.from_codes(places[codes], levels, ordered=scale is not None)
+
+
+def _scale(name: str, words: list[str], notes: Notes) -> list[str] | None:
+    """The order of the words, if they have one. Say so if only "don't know" stands in its way."""
+    aside = [word for word in words if gist(word) in NO_OPINION]
+    scale = on_a_scale([word for word in words if word not in aside])
+    if scale and aside:
+        notes.warn(
+            f"Column {name!r} is a scale but for {some([quoted(word) for word in aside])}, so its "
+            f"answers were given no order. To order them, pass missing={aside}."
+        )
+    return None if aside else scale
 
 
 def _signs_of_absence(

@@ -15,6 +15,7 @@ from course_lib.core.types import Ints
 from course_lib.data.reading.categories import as_categories
 from course_lib.data.reading.layout import Body
 from course_lib.data.reading.notes import Notes, quoted, some
+from course_lib.data.reading.scales import NO_OPINION, in_bands
 from course_lib.data.reading.values import Readings, as_date, as_number, gist, is_gap
 
 TYPES = ("number", "date", "category", "text")
@@ -110,6 +111,8 @@ def _survey(
             column.readings = [read(cell) for cell in column.cells]
         return column
     counts = np.bincount(codes)
+    if len(counts) < 20 and _holds_bands(column):
+        return column
     for kind, read in _READERS.items():
         if not any(map(read, column.cells[:: max(1, len(counts) // 200)])):
             continue
@@ -141,6 +144,12 @@ def _blanked(cells: list[Any], missing: Collection[Any]) -> list[Any]:
         return gist(cell) in words or bool(reading and numbers & set(reading[:2]))
 
     return ["" if is_missing(cell) else cell for cell in cells]
+
+
+def _holds_bands(column: Column) -> bool:
+    """Whether it is like 1, 2, 3, "4+": read as numbers, it would lose the ends of its scale."""
+    answers = [str(c) for c in column.cells if not is_gap(c) and gist(c) not in NO_OPINION]
+    return in_bands(answers) is not None
 
 
 def _holds_codes(column: Column) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from course_lib.core.errors import InputError
-from course_lib.core.types import Floats
+from course_lib.core.types import Bools, Floats
 from course_lib.data.reading.layout import Body
 from course_lib.data.reading.notes import Notes, quoted, some
 from course_lib.data.reading.values import Cell, as_number, gist, is_gap, is_value
@@ -18,14 +18,16 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|.*[/%°$€£¥].*|[kcmµμn]?[gmls]2?|years?|yrs?|days?|h|min|usd|eur|[元岁米]|[厘毫]米|千克"
 )
 _SUMS = (
-    "(?:grand|sub-?)?totals?|totale|totaal|summe|gesamt|somme|合计|总计|小计|总和|合計|總計|汇总"
+    "(?:grand|sub-?)?totals?|totale|totaal|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?"
+    "|somme|合计|总计|小计|总和|合計|總計|汇总"
 )
 _OTHERS = (
     "sum|all|overall|average|avg|mean|median|minimum|maximum|std|stdev|count|平均[值分数]?|均值"
+    "|mittelwert|durchschnitt|ø|moyenne|promedio|最[高低]分|最[大小]值|标准差"
 )
 _SUMMARY = re.compile(rf"(?:{_SUMS}|{_OTHERS})(?:\(.*\))?[:：]?")
 _MENTIONS_SUM = re.compile(rf"\b(?:{_SUMS})\b|[合总小]计", re.I)
-_NOTE = re.compile(r"#|\*|```|(?:source|notes?|注|备注|(?:数据)?来源) ?[:：]", re.I)
+_NOTE = re.compile(r"#|\*|```|(?:source|quelle|notes?|注|备注|(?:数据)?来源) ?[:：]", re.I)
 _TOTAL, _DOUBTFUL = "a total or an average", "doubtful"
 
 
@@ -122,6 +124,10 @@ def _totals(body: Body) -> Found:
         elif says_sum and (bare or outside):
             yield row, _DOUBTFUL
         start = row + 1
+    last = objects[-1]
+    if len(objects) > 5 and _averages(body.cells[last], body.cells[objects[:-1]], body.numeric):
+        yield last, _TOTAL
+        objects = objects[:-1]
     for row, others in ((objects[-1], objects[:-1]), (objects[0], objects[1:])):
         at_least = 1 if words.any() and not words[row] else 2  # a row with no name is suspect
         if len(others) > at_least and _adds_up(numbers[row], numbers[others], at_least):
@@ -150,6 +156,19 @@ def _adds_up(row: NDArray[Any], others: NDArray[Any], at_least: int = 1) -> bool
     columns = np.flatnonzero(np.isfinite(totals).any(axis=1))
     hits = sum(_is_sum(totals[column], others[:, column]) for column in columns)
     return hits >= max(at_least, len(columns) / 2)
+
+
+def _averages(row: NDArray[Any], others: NDArray[Any], numeric: Bools) -> bool:
+    """Whether a row has a gap where no other has, and its numbers, two or more, are their means."""
+    if not ((row == "") & (others != "").all(axis=0)).any():
+        return False
+    means = _both_ways(row[numeric])
+    columns = np.flatnonzero(np.isfinite(means).any(axis=1))
+    hits = 0
+    for column in columns:
+        parts = pd.DataFrame(_both_ways(others[:, numeric][:, column]))
+        hits += ((parts.mean() - means[column]).abs() < 0.01 * parts.std()).any()
+    return hits >= max(2, 0.6 * len(columns))
 
 
 def _both_ways(cells: Collection[Cell]) -> Floats:

@@ -14,7 +14,7 @@ Cell: TypeAlias = str | int | float
 #: Never anything but a gap.
 ERRORS = {"nan", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "<na>"}
 #: A gap among numbers or dates, but perhaps a category among words.
-MARKERS = {"na", "n/a", "n.a", "null", "?", "-", "--", ".", "..", "missing", "缺失"}
+MARKERS = {"na", "n/a", "n.a", "null", "?", "-", "--", ".", "..", "missing", "缺失", "k.a"}
 #: A gap among numbers or dates, and always a category among words.
 ABSENCES = {"none", "nat", "unknown", "无"}
 
@@ -61,11 +61,12 @@ def _digits(mark: str, groups: str) -> re.Pattern[str]:
 
 _CURRENCY = "[$€£¥₹₩₽]"
 _SIMPLE = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_MYRIADS = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?) ?([万亿])(元?)")
 _WITH_POINT, _WITH_COMMA = _digits(".", ", '"), _digits(",", ". '")
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>(?:[A-Z]{{1,2}})?{_CURRENCY}|USD|EUR|GBP|CNY|RMB|CHF)? ?"
     r"(?P<inner>-?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)(?P<last>-?)"
-    rf"(?P<after> ?(?:%|{_CURRENCY}|°[CF]?|[kcm]?[gm]|ml|lbs?|[元岁分])| [^\W\d][\w/]{{0,9}})?"
+    rf"(?P<after> ?(?:%|{_CURRENCY}|°[CF]?|[kcm]?[gm]|ml|lbs?|[元岁分秒])| [^\W\d][\w/]{{0,9}})?"
 )
 
 
@@ -81,6 +82,9 @@ def as_number(cell: Cell) -> Readings | None:
         if len(simple[1]) != 4:
             return Readings(float(cell), None)
     text = plain(cell)
+    if large := _MYRIADS.fullmatch(text):
+        number = float(large[1] + {"万": "e4", "亿": "e8"}[large[2]])
+        return Readings(number, number, large[3])
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
     if not (parts := _AMOUNT.fullmatch(text)):

@@ -11,6 +11,8 @@ from course_lib.data.kinds import LEFT_OUT, column_kinds
 from course_lib.display.workbench import markup
 
 MAX_COLUMNS = 200
+#: A longer list of columns scrolls in a box.
+COLUMNS_IN_VIEW = 20
 #: More levels than this cannot be put in order by hand.
 MAX_LEVELS = 50
 
@@ -45,13 +47,13 @@ class ColumnRow:
         self.weight = widgets.BoundedFloatText(1, min=0, max=1000, step=0.5)
         self.order = widgets.Textarea(
             "\n".join(list(self.levels)[:MAX_LEVELS]),
-            rows=min(max(len(self.levels), 2), 5),
+            rows=min(max(len(self.levels), 2), 7),
             continuous_update=False,
         )
         name = widgets.HTML(markup.phrase(str(values.name), _glimpse(values)))
         name.layout = widgets.Layout(width="280px", min_width="160px", overflow="hidden")
         weight = markup.labelled(self.weight, "weight", "125px")
-        order = markup.labelled(self.order, "lowest first", "240px")
+        order = markup.labelled(self.order, "lowest first", "330px")
         self.view = widgets.HBox([name, self.kind, weight, order])
         self.view.layout = widgets.Layout(flex="none", flex_flow="row wrap", margin="2px 0")
         for control in (self.kind, self.weight, self.order):
@@ -87,7 +89,7 @@ def _glimpse(values: pd.Series) -> str:
     gaps = int(values.isna().sum())
     present = values.dropna()
     if values.dtype.kind in "iufM" and len(present):
-        form = "%Y-%m-%d" if values.dtype.kind == "M" else ".10g"
+        form = "%Y-%m-%d" if values.dtype.kind == "M" else ".15g"
         content = f"{present.min():{form}} to {present.max():{form}}"
     else:
         levels = present.unique()
@@ -101,7 +103,7 @@ class ColumnPanel:
     def __init__(self, changed: Callable[[], None]) -> None:
         self._changed, self._quiet = changed, False
         self.rows: dict[Any, ColumnRow] = {}
-        self.view = widgets.VBox(layout=widgets.Layout(max_height="460px", overflow="auto"))
+        self.view = widgets.VBox()
 
     def describe(self, table: pd.DataFrame) -> None:
         """Show another table's columns. If it cannot be shown, nothing changes."""
@@ -120,6 +122,8 @@ class ColumnPanel:
             self._quiet = False
         old, self.rows = self.rows, rows
         self.view.children = [row.view for row in rows.values()]
+        scrolls = {"max_height": "600px", "overflow": "auto", "border": "1px solid #999"}
+        self.view.layout = widgets.Layout(**scrolls if len(rows) > COLUMNS_IN_VIEW else {})
         for row in old.values():  # or the kernel would keep every table that was ever loaded
             for widget in (*row.view.children, row.view):
                 widget.close()

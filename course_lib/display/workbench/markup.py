@@ -27,11 +27,11 @@ def paragraph(text: str, *, warning: bool = False) -> str:
 
 
 def phrase(text: str, detail: str = "") -> str:
-    """A name with a quieter line under it, each cut short to its box."""
+    """A name over a quieter line. It is whole, for two questions may differ only at the end."""
     look = "overflow:hidden;text-overflow:ellipsis;white-space:nowrap;line-height:1.25"
     return (
-        f'<div {_NO_MATHS} title="{escape(f"{text}: {detail}")}">'
-        f'<div style="{look};font-weight:600">{escape(text)}</div>'
+        f'<div {_NO_MATHS} style="width:270px" title="{escape(f"{text}: {detail}")}">'
+        f'<div style="line-height:1.25;overflow-wrap:anywhere;font-weight:600">{escape(text)}</div>'
         f'<div style="{look};opacity:0.75">{escape(detail)}</div></div>'
     )
 
@@ -40,7 +40,7 @@ def grid(table: pd.DataFrame) -> str:
     """A table of text with its index, which scrolls if it is large."""
 
     def row(name: Any, cells: Any, tag: str) -> str:
-        look = 'style="padding:2px 10px;text-align:left;white-space:nowrap;line-height:1.5"'
+        look = 'style="padding:2px 10px;text-align:left;line-height:1.5"'
         texts = "".join(f"<{tag} {look}>{escape(str(cell))}</{tag}>" for cell in cells)
         return f"<tr><th {look}>{escape(str(name))}</th>{texts}</tr>"
 

@@ -1,7 +1,9 @@
 """The workbench's first panel: which table, and how its file is to be read."""
 
+import ast
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
@@ -48,9 +50,8 @@ class Upload(NamedTuple):
 def load(source: Any, options: dict[str, Any]) -> Loaded:
     """Load a bundled table by its name, a DataFrame, an `Upload` or a path."""
     if isinstance(source, pd.DataFrame):
-        return Loaded(
-            "table", source.reset_index(drop=True), Origin("table = ...  # your DataFrame")
-        )
+        table = source.copy() if source.index.is_unique else source.reset_index(drop=True)
+        return Loaded("table", table, Origin("table = ...  # your DataFrame"))
     if isinstance(source, str) and source in BUNDLED:
         origin = Origin(f"table = data.{BUNDLED[source].__name__}()[0]", "data")
         return Loaded(source, BUNDLED[source]()[0], origin)
@@ -79,7 +80,10 @@ def keep_copy(upload: Upload) -> Path:
 
 
 def _items(text: str) -> list[str]:
-    """Items between semicolons, less the brackets and quotes of a pasted argument."""
+    """Items between semicolons, or those of a list that was pasted from a note."""
+    with suppress(ValueError, SyntaxError, TypeError):
+        if isinstance(pasted := ast.literal_eval(text), list):
+            return [str(item) for item in pasted]
     return [item.strip(" '\"") for item in text.strip("[]{}").split(";") if item.strip()]
 
 
@@ -151,7 +155,9 @@ class SourcePanel:
     def arguments(self) -> dict[str, Any]:
         """The options that were set, as `read_table` takes them."""
         return {
-            name: _TYPED[name][1](control.value.strip()) if name in _TYPED else control.value
+            name: _TYPED[name][1](control.value.strip().removeprefix(f"{name}="))
+            if name in _TYPED
+            else control.value
             for name, control in self.options.items()
             if control.value not in (None, "")
         }
