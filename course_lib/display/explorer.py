@@ -8,14 +8,13 @@ from typing import Any, ClassVar
 import ipywidgets as widgets
 import traitlets
 from IPython import get_ipython
-from IPython.display import display
 
 from course_lib.core.errors import InputError
 from course_lib.display import notices, style
 from course_lib.display.canvas import BLANK, Canvas
+from course_lib.display.output import live, publish
 
 Drawing = Callable[..., str | None]
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class _Picture(widgets.Image):
@@ -84,11 +83,11 @@ class Explorer:
             still["image/png"] = self.canvas.png()
         caption = {"text/html": self.caption_widget.value}
         if self.controls:
-            still[WIDGET_VIEW] = _view(widgets.VBox([self._control_panel(), self.image]))
-            caption[WIDGET_VIEW] = _view(self.caption_widget)
-        display(still, raw=True, metadata={"image/png": {"alt": self.description}})
+            still |= live(widgets.VBox([self._control_panel(), self.image]))
+            caption |= live(self.caption_widget)
+        publish(still, {"image/png": {"alt": self.description}})
         if self.controls or self.caption:
-            display(caption, raw=True)
+            publish(caption)
         self._replace_earlier_runs()
 
     def _replace_earlier_runs(self) -> None:
@@ -126,10 +125,6 @@ class Explorer:
 def control_row(controls: list[widgets.Widget]) -> widgets.Widget:
     """Controls side by side, wrapping on a narrow screen."""
     return widgets.HBox(controls, layout=widgets.Layout(flex_flow="row wrap", grid_gap="0 16px"))
-
-
-def _view(widget: widgets.Widget) -> Any:
-    return widget._repr_mimebundle_()[WIDGET_VIEW]
 
 
 def _prepare(name: str, control: Any) -> None:
@@ -180,7 +175,7 @@ def explore(
     ...     "A line through the origin."
     ...     ax.plot([0, 1], [0, slope])
     ...     return f"It rises by {slope:g}."
-    {...
+    A line through the origin.
     >>> line.controls["slope"].value = 2
     >>> line.caption
     'It rises by 2.'

@@ -6,8 +6,9 @@ from typing import Any
 
 import ipywidgets as widgets
 from IPython import get_ipython
-from IPython.display import display
 from numba.core import event
+
+from course_lib.display.output import live, publish
 
 COMPILING = (
     '<p role="status">⏳ Compiling a loop to machine code. This takes a few seconds, and happens '
@@ -25,9 +26,7 @@ class _CompileNotice(event.Listener):
             self.board.value = COMPILING
         elif self.in_cell is None:
             self.in_cell = widgets.HTML(COMPILING)
-            # The view alone, with no text, so that nothing of it is saved or compared.
-            bundle = self.in_cell._repr_mimebundle_()
-            display({kind: bundle[kind] for kind in bundle if kind != "text/plain"}, raw=True)
+            publish(live(self.in_cell))
 
     def on_end(self, compiling: Any) -> None:
         pass

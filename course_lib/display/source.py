@@ -5,7 +5,7 @@ import inspect
 import textwrap
 from typing import Any
 
-from IPython.display import display
+from course_lib.display.output import publish
 
 
 def listing(routine: Any) -> str:
@@ -39,4 +39,4 @@ def show_source(*routines: Any) -> None:
     def found_cluster(clusters, X, i):
     """
     code = "\n\n\n".join(listing(routine) for routine in routines)
-    display({"text/markdown": f"```python\n{code}\n```", "text/plain": code}, raw=True)
+    publish({"text/markdown": f"```python\n{code}\n```", "text/plain": code})

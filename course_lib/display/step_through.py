@@ -120,8 +120,9 @@ def step_through(
     >>> points = [[0, 0], [3, 4]]
     >>> @step_through(BSAS(2).steps(points))
     ... def run(ax, step):
+    ...     "Two points."
     ...     plot.clusters(ax, points, step)
-    {...
+    Two points.
     >>> run.forward.click()
     >>> run.caption
     'x2 is 5.00 from C1, over the threshold 2: it founds C2.'

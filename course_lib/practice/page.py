@@ -6,9 +6,8 @@ from string import ascii_uppercase
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import display
 
-from course_lib.display.explorer import WIDGET_VIEW
+from course_lib.display.output import live, publish
 from course_lib.practice import catalogue
 from course_lib.practice.exercise import Exercise
 from course_lib.practice.questions import Option
@@ -81,19 +80,20 @@ def check(number: str, answer: Any) -> None:
     """
     exercise = catalogue.exercise(number)
     verdict = exercise.mark(answer)
-    display(_note(verdict.status, verdict.message, verdict.details), raw=True)
-    # The view alone, with no text, so that nothing of the buttons is saved or compared.
-    display({WIDGET_VIEW: _help_buttons(exercise)._repr_mimebundle_()[WIDGET_VIEW]}, raw=True)
+    publish(_note(verdict.status, verdict.message, verdict.details))
+    publish(live(_help_buttons(exercise)))
 
 
 def hint(number: str) -> None:
     """Show an exercise's hint, as its button does."""
-    display(*_hint(catalogue.exercise(number)), raw=True)
+    for part in _hint(catalogue.exercise(number)):
+        publish(part)
 
 
 def solution(number: str) -> None:
     """Show an exercise's worked solution and the code that marks it, as its button does."""
-    display(*_solution(catalogue.exercise(number)), raw=True)
+    for part in _solution(catalogue.exercise(number)):
+        publish(part)
 
 
 def _option(letter: str, option: Option) -> str:
@@ -125,4 +125,4 @@ def quiz(lesson: int) -> None:
         '<div class="practice-quiz tex2jax_ignore mathjax_ignore" '
         f'style="max-width:55em;line-height:1.5">{"".join(blocks)}</div>'
     )
-    display({"text/plain": "\n".join(lines), "text/html": page}, raw=True)
+    publish({"text/plain": "\n".join(lines), "text/html": page})

@@ -8,7 +8,8 @@ from IPython.utils.capture import capture_output
 from course_lib import BSAS, InputError, data, explore, figure, plot, step_through
 from course_lib.algorithms import growing, sequential_loops
 from course_lib.display.canvas import Canvas
-from course_lib.display.explorer import WIDGET_VIEW, Explorer
+from course_lib.display.explorer import Explorer
+from course_lib.display.output import WIDGET_VIEW
 from course_lib.display.source import listing
 
 POINTS = data.eight_points()

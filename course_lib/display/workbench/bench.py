@@ -7,7 +7,6 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 import pandas as pd
-from IPython.display import display
 
 from course_lib.analysis.analysis import Analysis
 from course_lib.analysis.features import features_among
@@ -17,7 +16,8 @@ from course_lib.analysis.script import script
 from course_lib.core.errors import InputError
 from course_lib.display import plot
 from course_lib.display.canvas import Canvas
-from course_lib.display.explorer import WIDGET_VIEW, Explorer, control_row
+from course_lib.display.explorer import Explorer, control_row
+from course_lib.display.output import live, publish
 from course_lib.display.workbench import markup
 from course_lib.display.workbench.columns import ColumnPanel
 from course_lib.display.workbench.progress import INTERRUPTED, Progress
@@ -113,8 +113,7 @@ class Workbench(Explorer):
             *(self._profile, self.export.view),
             *(markup.heading("The code behind the clicks"), self._code),
         ]
-        view = widgets.VBox(panels)._repr_mimebundle_()[WIDGET_VIEW]
-        display({"text/html": self._profile.value + self._code.value, WIDGET_VIEW: view}, raw=True)
+        publish({"text/html": self._profile.value + self._code.value} | live(widgets.VBox(panels)))
 
     def _ipython_display_(self) -> None:
         """Nothing: it has shown itself already."""
@@ -215,7 +214,7 @@ def workbench(source: Any = "penguins") -> Workbench:
     Examples
     --------
     >>> bench = workbench("iris")
-    {...
+    The table's rows on a flat map, coloured by cluster, beside their silhouettes.
     >>> bench.k.value = 2
     >>> bench.labels.nunique()
     2
