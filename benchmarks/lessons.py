@@ -11,6 +11,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.race import Clock
+from course_lib.launch.lessons import lessons
 
 _PEAK = "print(next(s.split()[1] for s in open('/proc/self/status') if s.startswith('VmHWM')))"
 
@@ -25,7 +26,7 @@ class Run(NamedTuple):
 
 
 def notebooks(only: str) -> list[Path]:
-    return sorted((Path(__file__).parents[1] / "notebooks").glob(f"*{only}*.ipynb"))
+    return [path for path in lessons() if only in path.name]
 
 
 @contextmanager

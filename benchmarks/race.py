@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from threadpoolctl import threadpool_limits
+
 Clock = Callable[[], float]
 
 
@@ -71,11 +73,21 @@ def best_time(call: Callable[[], Any], clock: Clock, budget: float = 0.25) -> Se
     return SelfTimed(answer, best)
 
 
+def peer_time(call: Callable[[], Any], clock: Clock) -> SelfTimed:
+    """`best_time`, and again on one thread if the peer used several: that is sometimes faster."""
+    wall, processor = time.perf_counter(), time.process_time()
+    timed = best_time(call, clock)
+    if time.process_time() - processor < 1.1 * (time.perf_counter() - wall):
+        return timed
+    with threadpool_limits(1):
+        return min(timed, best_time(call, clock), key=lambda each: each.seconds)
+
+
 def race(case: Case, clock: Clock = time.perf_counter) -> Result:
     """Time both sides. Compiling is left out, and measured with the lessons."""
     case.ours()
     ours = best_time(case.ours, clock)
-    peers = {name: best_time(call, clock) for name, call in case.peers.items()}
+    peers = {name: peer_time(call, clock) for name, call in case.peers.items()}
     time.sleep(0.1)  # OpenMP and BLAS threads spin for a while after a peer's last call
     fastest = min(peers, key=lambda name: peers[name].seconds)
     agreed = all(case.agree(ours.answer, peer.answer) for peer in peers.values())
