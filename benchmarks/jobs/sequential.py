@@ -24,6 +24,7 @@ def _planted(n: int, d: int, k: int) -> np.ndarray:
 
 
 def _pyclustering(rows: list[Any], threshold: float, cap: int, core: bool) -> list[list[int]]:
+    rows = rows if core else [list(row) for row in rows]  # the Python form writes to its input
     return bsas(rows, cap, threshold, ccore=core).process().get_clusters()
 
 
